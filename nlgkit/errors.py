@@ -1,0 +1,64 @@
+"""The errors that nlgkit raises on purpose. The command line prints them without a traceback."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+class NlgkitError(Exception):
+    """Something is wrong that the user can put right."""
+
+
+class UsageError(NlgkitError, ValueError):
+    """The call is wrong: an unknown name, a bad option, arguments that contradict each other."""
+
+
+class InputError(NlgkitError, ValueError):
+    """A file or value cannot be used. Reads as `refs.csv, line 3: the cause`."""
+
+    def __init__(
+        self, cause: str, path: str | os.PathLike[str] | None = None, place: str | None = None
+    ) -> None:
+        super().__init__(cause, path, place)
+        self.cause = cause
+        self.path = None if path is None else os.fspath(path)
+        self.place = place
+
+    def __str__(self) -> str:
+        source = "standard input" if self.path == "-" else self.path
+        where = ", ".join(part for part in (source, self.place) if part)
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+class OutputError(NlgkitError):
+    """A result cannot be written, or writing it would destroy something."""
+
+
+class ModelError(NlgkitError):
+    """A model cannot be downloaded, loaded or run."""
+
+
+class PluginError(NlgkitError):
+    """A plugin cannot be loaded or started."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One item that could not be done while the others went on."""
+
+    id: str
+    message: str
+    traceback: str = ""
+
+
+def unknown(kind: str, value: str, choices: Iterable[str]) -> str:
+    """A message that gives the bad value, the likely fix and the valid choices."""
+    from difflib import get_close_matches
+
+    names = sorted(choices)
+    close = get_close_matches(value, names, n=1)
+    hint = f" Did you mean {close[0]!r}?" if close else ""
+    valid = f" Choose from: {', '.join(names)}." if names else " There are none to choose from."
+    return f"unknown {kind} {value!r}.{hint}{valid}"

@@ -1,0 +1,42 @@
+"""What `vision` saw in a photo, before `crf` decides what to say of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlgkit.scene import Box
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """One object node. Scores are between 0 and 1."""
+
+    labels: Mapping[str, float]  # rival nouns
+    kind: Literal["thing", "stuff"]
+    box: Box | None  # in pixels of the upright photo; None for the scene node
+    mask: NDArray[np.bool_] | None = None  # a coarse grid over the whole photo
+    modifiers: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """One preposition node: each preposition group's score in both orders, and silence's."""
+
+    first: int  # indices into Evidence.regions
+    second: int
+    forward: Mapping[str, float]  # first PREPOSITION second
+    backward: Mapping[str, float]
+    none: float
+
+
+@dataclass(frozen=True)
+class Evidence:
+    size: tuple[int, int]
+    regions: tuple[Region, ...]
+    pairs: tuple[Pair, ...]
+    precision: str | None = None

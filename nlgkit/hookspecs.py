@@ -1,0 +1,30 @@
+"""The hooks that a plugin may implement. The built-in plugins use the same ones."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from nlgkit.generator import Generator
+    from nlgkit.metric import Metric
+    from nlgkit.reader import Reader
+
+hookspec = pluggy.HookspecMarker("nlgkit")
+hookimpl = pluggy.HookimplMarker("nlgkit")
+
+
+@hookspec
+def nlgkit_generators() -> list[type[Generator]]:  # type: ignore[empty-body]
+    """The generator classes that the plugin adds."""
+
+
+@hookspec
+def nlgkit_metrics() -> list[type[Metric]]:  # type: ignore[empty-body]
+    """The metric classes that the plugin adds."""
+
+
+@hookspec
+def nlgkit_readers() -> list[type[Reader]]:  # type: ignore[empty-body]
+    """The readers of triple files that the plugin adds."""

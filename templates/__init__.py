@@ -1,0 +1,1 @@
+"""Jinja files: sentences, the report, the rating page and the plugin scaffold."""
