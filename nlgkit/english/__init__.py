@@ -1,1 +1,32 @@
-"""English words and their forms."""
+"""English words and their forms, for any noun. Imports nothing heavy."""
+
+from nlgkit.english.articles import article
+from nlgkit.english.nouns import forms, is_mass, is_plural, plural, singular
+from nlgkit.english.numbers import number_word, ordinal
+from nlgkit.english.phrases import counted, indefinite, join, modified, sentence
+from nlgkit.english.prepositions import converse, preposition_group
+from nlgkit.english.vocabulary import COLOURS, MODIFIERS, NOUNS, PLACES, PREPOSITIONS, STUFF
+
+__all__ = [
+    "COLOURS",
+    "MODIFIERS",
+    "NOUNS",
+    "PLACES",
+    "PREPOSITIONS",
+    "STUFF",
+    "article",
+    "converse",
+    "counted",
+    "forms",
+    "indefinite",
+    "is_mass",
+    "is_plural",
+    "join",
+    "modified",
+    "number_word",
+    "ordinal",
+    "plural",
+    "preposition_group",
+    "sentence",
+    "singular",
+]
