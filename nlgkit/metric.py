@@ -1,9 +1,90 @@
-"""The base class of everything that scores texts."""
+"""The base class of everything that scores texts, and what a metric is given to score against."""
 
 from __future__ import annotations
 
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
+
+from nlgkit.scene import Scene
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from nlgkit.eval.synonyms import Synonyms
+
+Need = Literal["references", "scenes", "boxes"]
+T = TypeVar("T")
+
+
+class Undefined(Exception):
+    """Raised by a metric that has no value on these items. The message says why."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """What one text is judged against. `objects` holds the labels of the photo's true boxes."""
+
+    id: str
+    references: tuple[str, ...] = ()
+    scene: Scene | None = None
+    objects: tuple[str, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """The items of a run, with the run's tokenizer and synonyms."""
+
+    items: tuple[Item, ...]
+    #: The tokenizer's name, for signatures.
+    tokenizer: str
+    #: Splits a text into words, and remembers the answer.
+    tokens: Callable[[str], tuple[str, ...]]
+    #: Loads the synonym table on first use.
+    synonyms: Callable[[], Synonyms]
+    _kept: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def once(self, work: Callable[..., T], *arguments: Any) -> T:
+        """`work(corpus, *arguments)`, done once however many metrics and systems ask for it."""
+        key = (work, arguments)
+        if key not in self._kept:
+            self._kept[key] = work(self, *arguments)
+        return cast(T, self._kept[key])
 
 
 class Metric:
+    """Give it a `name` and `score`. The constructor's typed keywords are its options.
+
+    A metric that is no mean over items, such as BLEU, overrides `statistics` and `combine`
+    instead. Either way it gets intervals and paired tests, since only sums are resampled.
+    """
+
     name: ClassVar[str]
+    #: What every item must have. Without it the score is undefined, and says so.
+    needs: ClassVar[tuple[Need, ...]] = ("references",)
+    higher_is_better: ClassVar[bool] = True
+    #: Whether it runs when the user names no metric.
+    default: ClassVar[bool] = True
+
+    def score(self, text: str, item: Item) -> float | None:
+        """One text's score as it is to be shown, or None to leave the item out of the mean."""
+        raise NotImplementedError("a metric defines score(), or statistics() and combine()")
+
+    def statistics(self, texts: Sequence[str], corpus: Corpus) -> ArrayLike:
+        """One row of numbers an item, all of one length, which make sense when added up."""
+        values = (self.score(text, item) for text, item in zip(texts, corpus.items, strict=True))
+        return [(0.0, 0.0) if value is None else (value, 1.0) for value in values]
+
+    def combine(self, totals: Sequence[float]) -> float:
+        """The score of any set of items, from the sum of their rows."""
+        total, count = totals
+        if not count:
+            raise Undefined("no item has a value")
+        return total / count
+
+    def settings(self, corpus: Corpus) -> dict[str, object]:
+        """Everything that changes the score, for its signature. By default, the options."""
+        from inspect import signature
+
+        options = signature(type(self)).parameters
+        return {name: getattr(self, name) for name in options if hasattr(self, name)}
