@@ -1,0 +1,105 @@
+"""One way to say a predicate, such as `{subject} was born in {object}`, and its clause."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from nlgkit import english
+from nlgkit.facts import words
+from nlgkit.scene import Entity
+
+_SLOT = r"\{(?:subject|object)\}"
+_SHAPE = re.compile(
+    rf"(?:[Tt]he (?P<attribute>[^{{}}]+) (?P<link>of|in|for|at) )?(?P<first>{_SLOT})"
+    rf"(?:'s (?P<owned>[^{{}}]+?)(?= (?:is|was|are|were|includes?) ))?"
+    rf" (?P<verb>[^\s{{}}]+) (?P<before>[^{{}}]*?) ?(?P<second>{_SLOT})(?P<after>[^{{}}]*?)\.?"
+)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """`[the ATTRIBUTE LINK] {subject} VERB BEFORE {object} AFTER`; `inverted` swaps the slots."""
+
+    verb: str
+    before: str = ""
+    after: str = ""
+    attribute: str = ""
+    link: str = "of"
+    inverted: bool = False
+
+    @classmethod
+    def parse(cls, pattern: str) -> Wording | None:
+        """None unless the pattern has both slots and starts with its grammatical subject."""
+        match = _SHAPE.fullmatch(" ".join(pattern.split()))
+        if not match or match["first"] == match["second"] or (match["attribute"] and match["owned"]):
+            return None
+        return cls(
+            match["verb"],
+            match["before"],
+            match["after"].strip(),
+            match["attribute"] or match["owned"] or "",
+            "'s" if match["owned"] else match["link"] or "of",
+            match["first"] == "{object}",
+        )
+
+    def __str__(self) -> str:
+        first, second = ("{object}", "{subject}") if self.inverted else ("{subject}", "{object}")
+        owner = owned(self.attribute, self.link, first)
+        return spaced(owner, self.verb, self.before, second, self.after)
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One triple in parts: `[the ATTRIBUTE of] SUBJECT VERB BEFORE COMPLEMENT AFTER`.
+
+    `subject` is the grammatical subject, which a wording may make of the triple's object.
+    `complement` is the other entity in words, and `verb` is finite.
+    """
+
+    subject: Entity
+    attribute: str
+    verb: str
+    before: str
+    object: Entity
+    complement: str
+    after: str = ""
+    link: str = "of"
+
+    @property
+    def lemma(self) -> str:
+        return words.lemma(self.verb)
+
+    @property
+    def past(self) -> bool:
+        return words.is_past(self.verb)
+
+    def verb_phrase(self, object_words: str | None = None) -> str:
+        """`was born in Wheeler`."""
+        return spaced(self.verb, self.rest(object_words), self.after)
+
+    def rest(self, object_words: str | None = None) -> str:
+        """`born in Wheeler`: from the verb to the end of the object, with `a` or `an` to fit."""
+        complement = self.complement if object_words is None else object_words
+        start, _, last = self.before.rpartition(" ")
+        if last not in ("a", "an"):
+            return spaced(self.before, complement)
+        determined = complement.partition(" ")[0].lower() in ("a", "an", "the")
+        return spaced(start, "" if determined else english.article(complement), complement)
+
+    def text(self, subject_words: str, object_words: str | None = None) -> str:
+        """The whole clause, without a capital or a full stop."""
+        owner = owned(self.attribute, self.link, subject_words)
+        return spaced(owner, self.verb_phrase(object_words))
+
+
+def owned(attribute: str, link: str, owner: str) -> str:
+    """`the capital of France`, `France's capital`, or with no attribute `France`."""
+    if not attribute:
+        return owner
+    return f"{owner}'s {attribute}" if link == "'s" else f"the {attribute} {link} {owner}"
+
+
+def spaced(*parts: str) -> str:
+    """The parts that are not empty, with a space between them except before `,` and `'s`."""
+    return "".join(p if p.startswith((",", "'s")) else f" {p}" for p in parts if p).lstrip()
