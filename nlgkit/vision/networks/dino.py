@@ -1,0 +1,33 @@
+"""DINOv2 features: a vector for each patch of a photo, and one for the whole."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlgkit.vision.networks.prepare import grid_shape, to_tensor
+from nlgkit.vision.networks.runtime import Network, Runtime
+from nlgkit.vision.photo import Pixels
+
+DINO = Network("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", "dino_graph")
+PATCH = 14
+PATCHES = 300  # 15 x 20 for a 4:3 photo; the shipped heads were trained at this scale
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    grid: NDArray[np.float32]  # [rows, columns, 384], covering the whole photo
+    whole: NDArray[np.float32]  # [384]
+
+
+class Dino:
+    def __init__(self, runtime: Runtime | None = None) -> None:
+        self._session = (runtime or Runtime()).open(DINO)
+
+    def __call__(self, pixels: Pixels, patches: int = PATCHES) -> Features:
+        rows, columns = grid_shape(pixels, patches)
+        tensor = to_tensor(pixels, rows * PATCH, columns * PATCH)
+        tokens = self._session.run(None, {"pixels": tensor})[0][0]
+        return Features(tokens[1:].reshape(rows, columns, -1), tokens[0])

@@ -1,0 +1,95 @@
+"""A small builder of ONNX graphs, with the transformer layers that both networks share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+Array = NDArray[Any]
+Weights = Mapping[str, Array]
+Layer = tuple[Array, Array]  # weight [outputs, inputs, ...] and bias [outputs]
+
+# Without VNNI, x86 adds pairs of 8-bit products in 16 bits. Weights of 7 bits cannot overflow
+# that sum, so int8 is right on every processor.
+WEIGHT_LIMIT = 64
+
+
+def layer(weights: Weights, name: str) -> Layer:
+    return weights[f"{name}.weight"], weights[f"{name}.bias"]
+
+
+def quantise(weight: Array) -> tuple[Array, Array]:
+    """Integer weights, and a scale for each output channel."""
+    rows = weight.reshape(len(weight), -1)
+    scale = (np.maximum(np.abs(rows).max(axis=1), 1e-8) / WEIGHT_LIMIT).astype(np.float32)
+    return np.round(rows / scale[:, None]).astype(np.int8).reshape(weight.shape), scale
+
+
+class Graph:
+    """Each method adds nodes, and returns the name of the tensor that they produce."""
+
+    def __init__(self, int8: bool) -> None:
+        self.int8 = int8
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+        self._inputs: list[Any] = []
+
+    def input(self, name: str, shape: Sequence[int | str]) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+        return name
+
+    def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
+        return self.ops(kind, 1, *inputs, **attributes)[0]
+
+    def ops(self, kind: str, count: int, *inputs: str | Array, **attributes: Any) -> list[str]:
+        """A node with `count` outputs. Arrays among its inputs become constants."""
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        outputs = [f"{kind}_{len(self._nodes)}_{at}" for at in range(count)]
+        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        return outputs
+
+    def linear(self, x: str, layer: Layer, exact: bool = False) -> str:
+        """A dense layer. In an int8 graph its input is quantised on the fly, unless `exact`."""
+        weight, bias = layer
+        if exact or not self.int8:
+            return self.op("Add", self.op("MatMul", x, weight.T), bias)
+        integers, scale = quantise(weight)
+        x, x_scale, x_zero = self.ops("DynamicQuantizeLinear", 3, x)
+        product = self.op("MatMulInteger", x, integers.T, x_zero)
+        product = self.op("Cast", product, to=TensorProto.FLOAT)
+        return self.op("Add", self.op("Mul", product, self.op("Mul", x_scale, scale)), bias)
+
+    def norm(self, x: str, layer: Layer, epsilon: float) -> str:
+        return self.op("LayerNormalization", x, *layer, epsilon=epsilon)
+
+    def attention(self, query: str, key: str, value: str, heads: int, width: int) -> str:
+        """Scaled dot-product attention over projected [1, tokens, width] tensors."""
+
+        def split(x: str, order: list[int]) -> str:
+            x = self.op("Reshape", x, np.array([1, -1, heads, width // heads], np.int64))
+            return self.op("Transpose", x, perm=order)
+
+        scores = self.op("MatMul", split(query, [0, 2, 1, 3]), split(key, [0, 2, 3, 1]))
+        scores = self.op("Mul", scores, np.array((width // heads) ** -0.5, np.float32))
+        mixed = self.op("MatMul", self.op("Softmax", scores), split(value, [0, 2, 1, 3]))
+        mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
+        return self.op("Reshape", mixed, np.array([1, -1, width], np.int64))
+
+    def serialise(self, outputs: Mapping[str, str]) -> bytes:
+        """The model file, with these tensors as its named outputs."""
+        nodes = self._nodes + [helper.make_node("Identity", [x], [n]) for n, x in outputs.items()]
+        results = [helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in outputs]
+        graph = helper.make_graph(nodes, "nlgkit", self._inputs, results, self._constants)
+        self._constants = []  # the graph holds a copy, and these are hundreds of megabytes
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+        del graph
+        return bytes(model.SerializeToString())
+
+    def _constant(self, value: Array) -> str:
+        name = f"constant_{len(self._constants)}"
+        self._constants.append(numpy_helper.from_array(value, name))
+        return name
