@@ -1,0 +1,107 @@
+"""Matching items across files: by id, however it is spelt, or else by order."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from nlgkit.errors import InputError
+from nlgkit.formats.text import compose
+
+T = TypeVar("T")
+
+_PHOTO_SUFFIX = re.compile(r"\.(jpe?g|png|webp|avif|tiff?|gif|bmp|hei[cf])$")
+# Only COCO's prefix is dropped: 2008_000716 and 2009_000716 are different photos.
+_NUMBER = re.compile(r"(?:coco_[a-z]+\d{4}_)?(\d+)(?:\.0)?")
+
+
+@dataclass(frozen=True)
+class Keyed(Generic[T]):
+    """A file's items in order. Without ids of their own they are numbered from 1."""
+
+    values: dict[str, T]
+    has_ids: bool = True
+    source: str = ""
+
+    def trimmed(self, count: int) -> Keyed[T]:
+        """Without the blank lines that follow the last of `count` items."""
+        items = list(self.values.items())
+        if self.has_ids or any(value for _, value in items[count:]):
+            return self
+        return replace(self, values=dict(items[:count]))
+
+
+def numbered(values: Iterable[T], source: str = "") -> Keyed[T]:
+    return Keyed({str(n): value for n, value in enumerate(values, 1)}, False, source)
+
+
+def align(ids: Iterable[str], keyed: Keyed[T], has_ids: bool = True) -> dict[str, T]:
+    """The value of each of `ids` that has one, in the order of `ids`."""
+    return {ours: keyed.values[theirs] for ours, theirs in match(ids, keyed, has_ids).items()}
+
+
+def match(ids: Iterable[str], keyed: Keyed[T], has_ids: bool = True) -> dict[str, str]:
+    """For each of `ids` that has one, the same item's id in `keyed`."""
+    ids = list(ids)
+    if has_ids and keyed.has_ids:
+        return _match_by_id(ids, keyed)
+    theirs = keyed.trimmed(len(ids)).values
+    if len(theirs) != len(ids):
+        cause = (
+            f"has {len(theirs):,} items where {len(ids):,} are needed; "
+            "without ids on both sides, items are matched in order and the counts must be equal"
+        )
+        raise InputError(cause, keyed.source or None)
+    return dict(zip(ids, theirs, strict=True))
+
+
+def some(ids: Iterable[str], most: int = 5) -> str:
+    """The first few ids, for a message."""
+    ids = list(ids)
+    more = f" and {len(ids) - most:,} more" if len(ids) > most else ""
+    return ", ".join(repr(id) for id in ids[:most]) + more
+
+
+def _match_by_id(ids: Sequence[str], keyed: Keyed[T]) -> dict[str, str]:
+    found = {id: id for id in ids if id in keyed.values}
+    unclaimed = [id for id in keyed.values if id not in found]
+    # A loose id may lack folders that the other has, so each is filed under all its endings.
+    whole: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    ending: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for id in unclaimed if len(found) < len(ids) else ():
+        whole[_loose(id)].append(id)
+        for tail in _tails(id):
+            ending[tail].append(id)
+    claimed: dict[str, str] = {}
+    for id in (id for id in ids if id not in keyed.values):
+        rivals = whole.get(_loose(id)) or [
+            *ending.get(_loose(id), ()),
+            *(other for tail in _tails(id) for other in whole.get(tail, ())),
+        ]
+        if len(rivals) > 1:
+            cause = f"the id {id!r} is ambiguous: it could be {some(rivals)}"
+            raise InputError(cause, keyed.source or None)
+        if rivals and claimed.setdefault(rivals[0], id) != id:
+            cause = (
+                f"the id {rivals[0]!r} is ambiguous: it could be {some([claimed[rivals[0]], id])}"
+            )
+            raise InputError(cause, keyed.source or None)
+        if rivals:
+            found[id] = rivals[0]
+    return {id: found[id] for id in ids if id in found}
+
+
+def _loose(id: str) -> tuple[str, ...]:
+    *folders, name = re.split(r"[/\\]", compose(id).strip().casefold())
+    name = _PHOTO_SUFFIX.sub("", name)
+    if number := _NUMBER.fullmatch(name):
+        name = number[1].lstrip("0") or "0"
+    return (*folders[-16:], name)
+
+
+def _tails(id: str) -> list[tuple[str, ...]]:
+    parts = _loose(id)
+    return [parts[start:] for start in range(1, len(parts))]

@@ -1,0 +1,142 @@
+"""Scenes as JSON Lines."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from nlgkit.errors import InputError, unknown
+from nlgkit.formats.records import as_id, brief, check_format, parse_records
+from nlgkit.formats.text import MAX_DOCUMENT, PathLike, compose, raw_lines
+from nlgkit.scene import Entity, Relation, Scene
+
+FORMAT = 1
+
+_SCENE_FIELDS = ("format", "id", "image", "size", "precision", "entities", "relations")
+_ENTITY_FIELDS = ("id", "noun", "modifiers", "kind", "box", "score")
+_RELATION_FIELDS = ("subject", "predicate", "object", "score")
+
+
+def read_scenes(path: PathLike) -> Iterator[Scene]:
+    return parse_scenes(raw_lines(path, MAX_DOCUMENT), path)
+
+
+def parse_scenes(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
+    seen: set[str] = set()
+    for number, (place, record) in enumerate(parse_records(lines, path), 1):
+        try:
+            scene = from_record({"id": number, **record})
+        except InputError as error:
+            raise InputError(error.cause, path, place) from None
+        if scene.id in seen:
+            raise InputError(f"the id {scene.id!r} comes twice", path, place)
+        seen.add(scene.id)
+        yield scene
+
+
+def to_record(scene: Scene) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        **_present(scene, ("id", "image", "size", "precision")),
+        "entities": [_present(entity, _ENTITY_FIELDS) for entity in scene.entities],
+        "relations": [_present(relation, _RELATION_FIELDS) for relation in scene.relations],
+    }
+
+
+def from_record(record: Mapping[str, Any]) -> Scene:
+    # The version comes first: a newer format may have fields that this one would refuse.
+    check_format(record.get("format", FORMAT), FORMAT)
+    _check_fields(record, "scene", _SCENE_FIELDS, ("id", "entities"))
+    size = _numbers(record, "size", 2)
+    return Scene(
+        id=as_id(record["id"]),
+        entities=tuple(_entity(item, n) for n, item in enumerate(_list(record, "entities"), 1)),
+        relations=tuple(_relation(item) for item in _list(record, "relations")),
+        image=_optional_text(record, "image"),
+        size=size and (round(size[0]), round(size[1])),
+        precision=_optional_text(record, "precision"),
+    )
+
+
+def _present(item: object, fields: tuple[str, ...]) -> dict[str, Any]:
+    values = ((name, getattr(item, name)) for name in fields)
+    return {k: list(v) if isinstance(v, tuple) else v for k, v in values if v is not None}
+
+
+def _entity(record: Any, number: int) -> Entity:
+    _check_fields(record, "entity", _ENTITY_FIELDS, ("noun",))
+    kind = record.get("kind") or "thing"
+    noun = record["noun"]
+    if kind == "value" and _is_number(noun):
+        noun = str(noun)
+    box = _numbers(record, "box", 4)
+    if box and (box[2] < box[0] or box[3] < box[1]):
+        raise InputError(f'"box" is [x0, y0, x1, y1], not [x, y, width, height]: {brief(box)}')
+    return Entity(
+        id=as_id(record.get("id", f"e{number}")),
+        noun=_word(noun, "noun"),
+        modifiers=tuple(_word(word, "modifiers") for word in _list(record, "modifiers")),
+        kind=kind,
+        box=box,
+        score=_score(record),
+    )
+
+
+def _relation(record: Any) -> Relation:
+    _check_fields(record, "relation", _RELATION_FIELDS, ("subject", "predicate", "object"))
+    predicate = _word(record["predicate"], "predicate")
+    return Relation(as_id(record["subject"]), predicate, as_id(record["object"]), _score(record))
+
+
+def _check_fields(record: Any, what: str, known: Collection[str], needed: Collection[str]) -> None:
+    if not isinstance(record, Mapping):
+        raise InputError(f"each {what} is a JSON object, not {brief(record)}")
+    # Fields of the user's own are passed over, but a misspelt one would silently lose facts.
+    for name in record.keys() - known:
+        from difflib import get_close_matches
+
+        if get_close_matches(name[:40].lower(), set(known) - record.keys(), cutoff=0.8):
+            raise InputError(unknown(f"{what} field", name, known))
+    for name in needed:
+        if record.get(name) is None:
+            raise InputError(f'the {what} has no "{name}": {brief(record)}')
+
+
+def _list(record: Mapping[str, Any], name: str) -> list[Any]:
+    value = record.get(name)
+    if value is not None and not isinstance(value, list):
+        raise InputError(f'"{name}" must be a list, not {brief(value)}')
+    return value or []
+
+
+def _word(value: object, name: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f'"{name}" must hold words, not {brief(value)}')
+    return compose(value.strip())
+
+
+def _optional_text(record: Mapping[str, Any], name: str) -> str | None:
+    value = record.get(name)
+    if value is not None and not isinstance(value, str):
+        raise InputError(f'"{name}" must be a text, not {brief(value)}')
+    return value
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
+
+
+def _numbers(record: Mapping[str, Any], name: str, count: int) -> Any:
+    if record.get(name) is None:
+        return None
+    values = _list(record, name)
+    if len(values) != count or not all(map(_is_number, values)):
+        raise InputError(f'"{name}" must be {count} numbers, not {brief(values)}')
+    return tuple(values)
+
+
+def _score(record: Mapping[str, Any]) -> float | None:
+    score = record.get("score")
+    if score is not None and not _is_number(score):
+        raise InputError(f'"score" must be a number, not {brief(score)}')
+    return score

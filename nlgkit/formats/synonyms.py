@@ -1,0 +1,66 @@
+"""Groups of words that mean the same: a group a line, or JSON."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from nlgkit.errors import InputError
+from nlgkit.formats import records
+from nlgkit.formats.text import PathLike, compose, peek, read_lines, straighten
+
+FORMAT = 1
+
+_VERSION = re.compile(r"#.*\bformat:? (\d{1,9})\b")
+
+
+def read_synonyms(path: PathLike) -> list[tuple[str, ...]]:
+    """Lower-cased groups. Commas, semicolons or tabs part the words; without any, spaces do."""
+    first, lines = peek(read_lines(path))
+    found = _json_groups(lines, path) if records.is_json(path, first) else _line_groups(lines, path)
+    groups = []
+    for place, words in found:
+        group = tuple(dict.fromkeys(filter(None, map(_plain, words))))
+        if len(group) == 1 and len([word for word in words if word.strip()]) == 1:
+            cause = f"{group[0]!r} has no synonym beside it; a group looks like 'sofa, couch'"
+            raise InputError(cause, path, place)
+        if len(group) > 1:
+            groups.append(group)
+    if not groups:
+        raise InputError("the file holds no group of synonyms, such as 'sofa, couch'", path)
+    return groups
+
+
+def _plain(word: str) -> str:
+    return " ".join(straighten(compose(word)).lower().split())
+
+
+def _line_groups(lines: Iterable[str], path: PathLike) -> Iterator[tuple[str, list[str]]]:
+    rows = []
+    for number, line in enumerate(lines, 1):
+        if version := _VERSION.match(line):
+            records.check_format(int(version[1]), FORMAT, path)
+        if line.strip() and not line.lstrip().startswith("#"):
+            rows.append((f"line {number}", straighten(line)))
+    delimited = any(re.search("[\t,;]", line) for _, line in rows)
+    for place, line in rows:
+        cells = csv.reader([re.sub("[\t;\r\n]", ",", line)], skipinitialspace=True)
+        try:
+            yield place, next(cells) if delimited else line.split()
+        except csv.Error as error:
+            raise InputError(str(error), path, place) from None
+
+
+def _json_groups(lines: Iterator[str], path: PathLike) -> Iterator[tuple[str, list[str]]]:
+    for place, value in records.json_values(lines, path):
+        groups: list[Any] = [value]
+        if isinstance(value, dict):
+            groups = [[k, *(v if isinstance(v, list) else [v])] for k, v in value.items()]
+        elif isinstance(value, list) and all(isinstance(item, list) for item in value):
+            groups = value
+        for group in groups:
+            if not isinstance(group, list) or not all(isinstance(word, str) for word in group):
+                raise InputError(f"a group is a list of words: {records.brief(group)}", path, place)
+            yield place, group

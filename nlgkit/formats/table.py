@@ -1,0 +1,122 @@
+"""CSV and TSV as spreadsheets save them: any delimiter, a title above the header, empty rows."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from nlgkit.errors import InputError
+from nlgkit.formats.text import PathLike, read_lines
+
+#: Each column's own name, and the headers that mean it, the most telling first.
+Columns = Mapping[str, Sequence[str]]
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_DELIMITERS = "\t,;|"
+_HEADER_WITHIN = 30  # lines
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int
+    delimiter: str
+    width: int
+    positions: dict[str, list[int]]
+
+
+def read_table(
+    path: PathLike, columns: Columns, required: Collection[str]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row's place and cells, under the columns' own names. Absent columns are left out."""
+    for place, row in parse_table(read_lines(path), path, columns, required):
+        yield place, {name: cells[0] for name, cells in row.items()}
+
+
+def parse_table(
+    lines: Iterator[str],
+    path: PathLike,
+    columns: Columns,
+    required: Collection[str],
+    repeatable: Collection[str] = (),
+) -> Iterator[tuple[str, dict[str, list[str]]]]:
+    """As `read_table`. A repeatable column may come many times: `caption 1`, `caption 2`."""
+    head = list(islice(lines, _HEADER_WITHIN))
+    header = find_header(head, columns, required, repeatable)
+    if header is None:
+        wanted = "; ".join(f"{name} (or {', '.join(columns[name][1:4])})" for name in required)
+        raise InputError(f"found no header row that names these columns: {wanted}", path)
+    for name, found in header.positions.items():
+        if len(found) > 1 and name not in repeatable:
+            cause = f"{len(found)} columns could be the {name!r} column; keep one"
+            raise InputError(cause, path, f"line {header.line}")
+    for place, cells in _rows(chain(head[header.line :], lines), path, header):
+        yield place, {name: [cells[i] for i in found] for name, found in header.positions.items()}
+
+
+def find_header(
+    lines: Sequence[str],
+    columns: Columns,
+    required: Collection[str],
+    repeatable: Collection[str] = (),
+) -> Header | None:
+    """The line that names most of the columns, and all the required ones."""
+    headers = []
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        for delimiter in _DELIMITERS:
+            try:
+                cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            except csv.Error:
+                continue
+            names = [field_name(cell) for cell in cells]
+            found = {
+                name: positions
+                for name, headings in columns.items()
+                if (positions := _positions(names, headings, name in repeatable))
+            }
+            if all(name in found for name in required):
+                headers.append(Header(number, delimiter, len(cells), found))
+    return max(headers, key=lambda header: len(header.positions), default=None)
+
+
+def field_name(heading: str) -> str:
+    """`Image ID`, `image_id` and `imageId` are one name."""
+    return re.sub(r"[\W_]", "", heading).lower()
+
+
+def _positions(names: list[str], headings: Sequence[str], numbered: bool) -> list[int]:
+    for heading in headings:
+        pattern = field_name(heading) + (r"\d*" if numbered else "")
+        if found := [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]:
+            return found
+    return []
+
+
+def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tuple[str, list[str]]]:
+    ended = (line + "\n" for line in lines)
+    spaced = header.delimiter != "\t"
+    reader = csv.reader(ended, delimiter=header.delimiter, skipinitialspace=spaced, strict=True)
+    while True:
+        place = f"line {header.line + reader.line_num + 1}"
+        try:
+            cells = [cell.strip() for cell in next(reader)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            cause = (
+                f'{error}; a cell that holds a quote goes in quotes, with the quote doubled ("")'
+            )
+            raise InputError(cause, path, place) from None
+        if not any(cells):
+            continue
+        if header.width == 1 and header.delimiter == "\t":
+            cells = [" ".join(cells)]
+        if any(cells[header.width :]):
+            cause = (
+                f"the row has {len(cells)} cells and the header {header.width}; "
+                f"put straight quotes around a cell that holds {header.delimiter!r}"
+            )
+            raise InputError(cause, path, place)
+        yield place, cells + [""] * (header.width - len(cells))

@@ -1,0 +1,64 @@
+"""Triples in CSV or TSV: subject, predicate, object, and an id that gathers rows into scenes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from nlgkit.english.vocabulary import NOUNS
+from nlgkit.errors import InputError
+from nlgkit.formats import kinds
+from nlgkit.formats.captions import ID_NAMES
+from nlgkit.formats.table import parse_table
+from nlgkit.formats.text import PathLike, compose, straighten
+from nlgkit.scene import Entity, Relation, Scene
+
+COLUMNS = {
+    "id": (*ID_NAMES, "scene", "scene_id", "entry"),
+    "subject": ("subject", "subj", "head", "s"),
+    "predicate": ("predicate", "relation", "property", "pred", "p"),
+    "object": ("object", "obj", "tail", "value", "o"),
+}
+PARTS = ("subject", "predicate", "object")
+
+
+def parse_triples(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
+    """One scene an id, or one a row where the table has no ids."""
+    grouped: dict[str, list[tuple[str, str, str]]] = {}
+    rows = parse_table(map(compose, lines), path, COLUMNS, PARTS)
+    for number, (place, row) in enumerate(rows, 1):
+        cells = {name: " ".join(straighten(found[0]).split()) for name, found in row.items()}
+        for name, cell in cells.items():
+            if not cell:
+                raise InputError(f"the {name} is empty", path, place)
+        triple = (cells["subject"], cells["predicate"], cells["object"])
+        if "id" in cells:
+            grouped.setdefault(cells["id"], []).append(triple)
+        else:
+            yield _scene(str(number), [triple], path)
+    for id, triples in grouped.items():
+        yield _scene(id, triples, path)
+
+
+def _scene(id: str, triples: Sequence[tuple[str, str, str]], path: PathLike) -> Scene:
+    pictorial = kinds.is_pictorial(predicate for _, predicate, _ in triples)
+    entities: dict[str, Entity] = {}
+    for subject, predicate, other in triples:
+        for text in (subject, other):
+            if text in entities:
+                continue
+            noun, kind = kinds.guess(kinds.unescape(text), pictorial=pictorial)
+            # In "Ada, occupation, mathematician" the last word is a literal, not a thing to count.
+            of_name = text != subject and entities[subject].kind == "name"
+            if (
+                of_name
+                and kind == "thing"
+                and noun not in NOUNS
+                and not kinds.is_spatial(predicate)
+            ):
+                kind = "value"
+            entities[text] = Entity(f"e{len(entities) + 1}", noun, kind=kind)
+    relations = (Relation(entities[s].id, p, entities[o].id) for s, p, o in triples)
+    try:
+        return Scene(id, tuple(entities.values()), tuple(relations))
+    except InputError as error:
+        raise InputError(error.cause, path) from None

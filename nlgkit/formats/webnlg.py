@@ -1,0 +1,102 @@
+"""WebNLG's XML: each entry's triples as a scene, with its references."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from nlgkit.errors import InputError
+from nlgkit.formats import kinds
+from nlgkit.formats.text import PathLike, read_text, suffix
+from nlgkit.scene import Entity, Relation, Scene
+
+
+@dataclass(frozen=True)
+class Entry:
+    scene: Scene
+    references: tuple[str, ...]
+    category: str
+
+
+def xml_files(folder: PathLike) -> list[Path]:
+    found = (path for path in Path(folder).rglob("*") if suffix(path) == ".xml")
+    return sorted(path for path in found if not path.name.startswith(".") and path.is_file())
+
+
+def read_webnlg(path: PathLike) -> Iterator[Entry]:
+    """The entries of a file, or of every XML file under a folder."""
+    if not Path(path).is_dir():
+        yield from parse_webnlg(read_text(path), path)
+        return
+    files = xml_files(path)
+    if not files:
+        raise InputError("the folder holds no WebNLG XML file", path)
+    found = [(file, entry) for file in files for entry in parse_webnlg(read_text(file), file)]
+    uses = Counter(entry.scene.id for _, entry in found)
+    for file, entry in found:
+        prefix = re.sub(r"(?i)\.xml(\.gz)?$", "/", file.relative_to(path).as_posix())
+        id = prefix + entry.scene.id if uses[entry.scene.id] > 1 else entry.scene.id
+        yield replace(entry, scene=replace(entry.scene, id=id))
+
+
+def parse_webnlg(text: str, path: PathLike) -> Iterator[Entry]:
+    try:
+        # The text is decoded already, so the declared encoding no longer holds.
+        root = fromstring(re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", text))
+    except ParseError as error:
+        raise InputError(f"not valid XML: {error}", path) from None
+    except DefusedXmlException:
+        cause = "the XML declares entities (<!ENTITY>), which nlgkit does not expand"
+        raise InputError(cause, path) from None
+    seen: set[str] = set()
+    for number, element in enumerate(root.iter("entry"), 1):
+        id = (element.get("eid") or "").strip() or str(number)
+        try:
+            if id in seen:
+                raise InputError("this eid comes twice")
+            entry = Entry(_scene(id, element), _references(element), element.get("category", ""))
+        except InputError as error:
+            raise InputError(error.cause, path, f"entry {id}") from None
+        seen.add(id)
+        yield entry
+    if not seen:
+        raise InputError("not WebNLG: the XML holds no <entry>", path)
+
+
+def _scene(id: str, entry: Element) -> Scene:
+    triples = [_text(element) for element in entry.iterfind("modifiedtripleset/mtriple")]
+    if not triples:
+        raise InputError("its <modifiedtripleset> holds no <mtriple>")
+    ids: dict[str, str] = {}
+    relations = []
+    for triple in triples:
+        parts = [part.strip() for part in triple.split(" | " if " | " in triple else "|", 2)]
+        if len(parts) != 3 or not all(parts):
+            raise InputError(f"expected 'subject | predicate | object', found {triple[:80]!r}")
+        subject, other = (ids.setdefault(kinds.unescape(p), f"e{len(ids) + 1}") for p in parts[::2])
+        relations.append(Relation(subject, parts[1], other))
+    entities = (
+        Entity(key, noun, kind="value" if kinds.is_value(noun) or noun.islower() else "name")
+        for noun, key in ids.items()
+    )
+    return Scene(id, tuple(entities), tuple(relations))
+
+
+def _references(entry: Element) -> tuple[str, ...]:
+    texts = []
+    for lex in entry.iterfind("lex"):
+        nested = lex.find("text")
+        if lex.get("lang", "") in {"", "en"}:
+            texts.append(" ".join((lex.text or "").split()) if nested is None else _text(nested))
+    return tuple(filter(None, texts))
+
+
+def _text(element: Element) -> str:
+    return " ".join("".join(element.itertext()).split())
