@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from nlgkit.errors import ModelError
+from nlgkit.progress import Progress
 
 ANSWER_SECONDS = 10  # how long a silent network is given before we say so
 
@@ -17,7 +17,7 @@ def fetch(
     revision: str,
     filename: str,
     folder: Path | None = None,
-    progress: Callable[[str, int, int | None], None] | None = None,
+    progress: Progress | None = None,
 ) -> Path:
     """The path of one file of a model. With `folder`, the network is never used."""
     if folder is not None:
@@ -50,7 +50,7 @@ def _in_folder(repo: str, filename: str, folder: Path) -> Path:
     raise ModelError(f"the weights of {repo} are not in {folder}: expected {places[0]}")
 
 
-def _bar(stage: str, progress: Callable[[str, int, int | None], None] | None) -> Any:
+def _bar(stage: str, progress: Progress | None) -> Any:
     """A tqdm class that draws nothing itself and reports megabytes to `progress`."""
     from tqdm import tqdm
 

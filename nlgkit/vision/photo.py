@@ -141,7 +141,9 @@ def _to_rgb(image: Image.Image, size: tuple[int, int]) -> Image.Image:
             levels = np.nan_to_num(np.asarray(band, np.float32)) * (255 / white)
             band = Image.fromarray(levels.round().clip(0, 255).astype(np.uint8))
         elif band.has_transparency_data:
-            band = Image.alpha_composite(Image.new("RGBA", band.size, "white"), band.convert("RGBA"))
+            band = Image.alpha_composite(
+                Image.new("RGBA", band.size, "white"), band.convert("RGBA")
+            )
         band = band.convert("RGB").resize((size[0], band.height), Image.Resampling.HAMMING)
         narrow.paste(band, (0, top))
     return narrow.resize(size, Image.Resampling.HAMMING)

@@ -9,10 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.vision.networks.prepare import grid_shape, to_tensor
-from nlgkit.vision.networks.runtime import Network, Runtime
+from nlgkit.vision.networks.runtime import Runtime
+from nlgkit.vision.networks.store import Network
 from nlgkit.vision.photo import Pixels
 
-DETR = Network("facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b", "detr_graph")
+DETR = Network(
+    "facebook/detr-resnet-50",
+    "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b",
+    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
+    "detr_graph",
+)
 STRIDE = 32
 CELLS = 192  # 384 x 512 pixels for a 4:3 photo
 
@@ -41,15 +47,16 @@ class Detr:
         self._session = (runtime or Runtime()).open(DETR)
 
     def __call__(self, pixels: Pixels) -> Detections:
-        rows, columns = grid_shape(pixels, CELLS)
-        inputs = {
-            "pixels": to_tensor(pixels, rows * STRIDE, columns * STRIDE),
-            "positions": _positions(rows, columns),
-        }
-        scores, boxes = self._session.run(["scores", "boxes"], inputs)
+        scores, boxes = self._session.run(["scores", "boxes"], to_inputs(pixels))
         centres, halves = boxes[0, :, :2], boxes[0, :, 2:] / 2
         corners = np.hstack([centres - halves, centres + halves]).clip(0, 1)
         return Detections(scores[0][:, list(_COLUMNS.values())], corners)
+
+
+def to_inputs(pixels: Pixels) -> dict[str, NDArray[np.float32]]:
+    rows, columns = grid_shape(pixels, CELLS)
+    tensor = to_tensor(pixels, rows * STRIDE, columns * STRIDE)
+    return {"pixels": tensor, "positions": _positions(rows, columns)}
 
 
 @functools.cache

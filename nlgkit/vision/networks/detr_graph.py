@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import json
+from pathlib import Path
+
 import numpy as np
 
 from nlgkit.vision.networks.graph import Graph, Weights, layer
-from nlgkit.vision.networks.resnet_graph import backbone
+from nlgkit.vision.networks.resnet_graph import Backbone
 
 WIDTH, HEADS, LAYERS, EPSILON = 256, 8, 6, 1e-5
+RANGES = Path(__file__).with_name("ranges.json")  # written by calibrate.py
 
 
-def build(weights: Weights, int8: bool) -> bytes:
+def build(weights: Weights, int8: bool) -> Graph:
     graph = Graph(int8)
-    features, _ = backbone(graph, weights, graph.input("pixels", [1, 3, "height", "width"]))
+    backbone = Backbone(graph, weights, json.loads(RANGES.read_bytes()) if int8 else None)
+    features = backbone(graph.input("pixels", [1, 3, "height", "width"]))
     positions = graph.input("positions", [1, "cells", WIDTH])
     memory = _encode(graph, weights, features, positions)
     x = _decode(graph, weights, memory, positions)
@@ -21,7 +26,8 @@ def build(weights: Weights, int8: bool) -> bytes:
     for number in range(3):
         x = graph.linear(x, layer(weights, f"bbox_predictor.layers.{number}"), exact=True)
         x = graph.op("Relu" if number < 2 else "Sigmoid", x)
-    return graph.serialise({"scores": graph.op("Softmax", logits), "boxes": x})
+    graph.outputs({"scores": graph.op("Softmax", logits), "boxes": x})
+    return graph
 
 
 def _encode(graph: Graph, weights: Weights, features: str, positions: str) -> str:

@@ -8,10 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.vision.networks.prepare import grid_shape, to_tensor
-from nlgkit.vision.networks.runtime import Network, Runtime
+from nlgkit.vision.networks.runtime import Runtime
+from nlgkit.vision.networks.store import Network
 from nlgkit.vision.photo import Pixels
 
-DINO = Network("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056", "dino_graph")
+DINO = Network(
+    "facebook/dinov2-small",
+    "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+    "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    "dino_graph",
+)
 PATCH = 14
 PATCHES = 300  # 15 x 20 for a 4:3 photo; the shipped heads were trained at this scale
 

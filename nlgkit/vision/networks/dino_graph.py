@@ -10,12 +10,13 @@ WIDTH, HEADS, LAYERS, EPSILON = 384, 6, 12, 1e-6
 TRAINED_GRID = 37
 
 
-def build(weights: Weights, int8: bool) -> bytes:
+def build(weights: Weights, int8: bool) -> Graph:
     graph = Graph(int8)
     x = _embed(graph, weights, graph.input("pixels", [1, 3, "height", "width"]))
     for number in range(LAYERS):
         x = _block(graph, weights, f"encoder.layer.{number}", x)
-    return graph.serialise({"tokens": graph.norm(x, layer(weights, "layernorm"), EPSILON)})
+    graph.outputs({"tokens": graph.norm(x, layer(weights, "layernorm"), EPSILON)})
+    return graph
 
 
 def _embed(graph: Graph, weights: Weights, pixels: str) -> str:

@@ -22,10 +22,10 @@ def layer(weights: Weights, name: str) -> Layer:
     return weights[f"{name}.weight"], weights[f"{name}.bias"]
 
 
-def quantise(weight: Array) -> tuple[Array, Array]:
-    """Integer weights, and a scale for each output channel."""
+def quantise(weight: Array, floor: Array | float = 0.0) -> tuple[Array, Array]:
+    """Integer weights, and a scale for each output channel, no smaller than `floor`."""
     rows = weight.reshape(len(weight), -1)
-    scale = (np.maximum(np.abs(rows).max(axis=1), 1e-8) / WEIGHT_LIMIT).astype(np.float32)
+    scale = np.maximum(np.abs(rows).max(axis=1) / WEIGHT_LIMIT, floor + 1e-12).astype(np.float32)
     return np.round(rows / scale[:, None]).astype(np.int8).reshape(weight.shape), scale
 
 
@@ -34,12 +34,13 @@ class Graph:
 
     def __init__(self, int8: bool) -> None:
         self.int8 = int8
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-        self._inputs: list[Any] = []
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        empty = helper.make_graph([], "nlgkit", [], [])
+        self._model = helper.make_model(empty, opset_imports=opsets, ir_version=9)
+        self._graph = self._model.graph
 
     def input(self, name: str, shape: Sequence[int | str]) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+        self._graph.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
         return name
 
     def op(self, kind: str, *inputs: str | Array, **attributes: Any) -> str:
@@ -48,8 +49,8 @@ class Graph:
     def ops(self, kind: str, count: int, *inputs: str | Array, **attributes: Any) -> list[str]:
         """A node with `count` outputs. Arrays among its inputs become constants."""
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        outputs = [f"{kind}_{len(self._nodes)}_{at}" for at in range(count)]
-        self._nodes.append(helper.make_node(kind, names, outputs, **attributes))
+        outputs = [f"{kind}_{len(self._graph.node)}_{at}" for at in range(count)]
+        self._graph.node.append(helper.make_node(kind, names, outputs, **attributes))
         return outputs
 
     def linear(self, x: str, layer: Layer, exact: bool = False) -> str:
@@ -79,17 +80,16 @@ class Graph:
         mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
         return self.op("Reshape", mixed, np.array([1, -1, width], np.int64))
 
-    def serialise(self, outputs: Mapping[str, str]) -> bytes:
-        """The model file, with these tensors as its named outputs."""
-        nodes = self._nodes + [helper.make_node("Identity", [x], [n]) for n, x in outputs.items()]
-        results = [helper.make_tensor_value_info(n, TensorProto.FLOAT, None) for n in outputs]
-        graph = helper.make_graph(nodes, "nlgkit", self._inputs, results, self._constants)
-        self._constants = []  # the graph holds a copy, and these are hundreds of megabytes
-        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
-        del graph
-        return bytes(model.SerializeToString())
+    def outputs(self, tensors: Mapping[str, str]) -> None:
+        """Make these tensors the model's results, under these names."""
+        for name, tensor in tensors.items():
+            self._graph.node.append(helper.make_node("Identity", [tensor], [name]))
+            self._graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+
+    def serialise(self) -> bytes:
+        return bytes(self._model.SerializeToString())
 
     def _constant(self, value: Array) -> str:
-        name = f"constant_{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(value, name))
+        name = f"constant_{len(self._graph.initializer)}"
+        self._graph.initializer.append(numpy_helper.from_array(value, name))
         return name

@@ -1,47 +1,84 @@
-"""Open a network in ONNX Runtime, building its graph into the cache the first time."""
+"""How the networks run: on which device, and at which precision."""
 
 from __future__ import annotations
 
-import hashlib
-import importlib
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from nlgkit import hub
+import numpy as np
 
+from nlgkit.errors import ModelError, UsageError
+from nlgkit.progress import Progress
+from nlgkit.vision.networks.store import Network, graph_file
 
-@dataclass(frozen=True)
-class Network:
-    repo: str
-    revision: str
-    builder: str
+# The instruction sets for which ONNX Runtime has integer kernels that outrun its float ones.
+_FAST_INT8 = {"AVX2", "X86_V3", "ASIMDDP"}
+_SUFFIX = "executionprovider"
 
 
 @dataclass(frozen=True)
 class Runtime:
-    precision: str = "float32"
+    precision: str = "auto"
     device: str = "cpu"
     weights: Path | None = None
-    progress: Callable[[str, int, int | None], None] | None = None
+    progress: Progress | None = None
 
     def open(self, network: Network) -> Any:
-        import onnxruntime
+        """A session on one thread: we run photos side by side, and results never vary."""
+        provider = find_provider(self.device)
+        precision = choose_precision(self.precision, self.device)
+        path = graph_file(network, precision, self.weights, self.progress)
+        try:
+            session = _start(path, provider)
+        except ModelError:
+            if provider != "CPUExecutionProvider":
+                raise
+            path.unlink(missing_ok=True)  # damaged since we wrote it
+            session = _start(graph_file(network, precision, self.weights, self.progress), provider)
+        if provider not in session.get_providers():  # ONNX Runtime falls back to the CPU silently
+            raise ModelError(
+                f"device {self.device!r} did not start: check its driver and libraries"
+            )
+        return session
 
-        here = Path(__file__).parent
-        digest = hashlib.sha256(b"".join(p.read_bytes() for p in sorted(here.glob("*graph.py"))))
-        name = f"{network.builder}-{self.precision}-{digest.hexdigest()[:16]}.onnx"
-        path = Path.home() / '.cache/nlgkit' / "networks" / name
-        if not path.exists():
-            from safetensors.numpy import load_file
 
-            source = hub.fetch(network.repo, network.revision, "model.safetensors", self.weights)
-            builder = importlib.import_module(f"{__package__}.{network.builder}")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.with_suffix('.tmp').open('wb') as file:
-                file.write(builder.build(load_file(source), self.precision == "int8"))
-            path.with_suffix('.tmp').rename(path)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+def choose_precision(precision: str, device: str) -> str:
+    """Settle `auto`: int8 on a processor that runs it faster, float32 elsewhere."""
+    if precision != "auto":
+        return precision
+    simd = np.show_config(mode="dicts").get("SIMD Extensions", {})
+    features = {*simd.get("baseline", ()), *simd.get("found", ())}
+    return "int8" if device_name(device) == "cpu" and features & _FAST_INT8 else "float32"
+
+
+def device_name(device: str) -> str:
+    """`cuda` for any of `cuda`, `CUDA` and `CUDAExecutionProvider`."""
+    return device.lower().removesuffix(_SUFFIX)
+
+
+def find_provider(device: str) -> str:
+    import onnxruntime
+
+    providers = {device_name(name): name for name in onnxruntime.get_available_providers()}
+    providers.pop("azure", None)  # it calls web services, and runs no graph
+    if (name := device_name(device)) in providers:
+        return str(providers[name])
+    hint = " For CUDA, install onnxruntime-gpu in place of onnxruntime."
+    raise UsageError(
+        f"device {device!r} is not available: this ONNX Runtime has {', '.join(providers)}."
+        + (hint if name.startswith(("cuda", "gpu", "tensorrt")) else "")
+    )
+
+
+def _start(path: Path, provider: str) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4  # failures reach us as exceptions
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of photo
+    try:
+        return onnxruntime.InferenceSession(path, options, [provider], enable_fallback=False)
+    except Exception as error:  # ONNX Runtime's errors share no base
+        raise ModelError(f"{path}: cannot be loaded ({error})") from error
