@@ -25,13 +25,12 @@ class Region:
 
 @dataclass(frozen=True)
 class Pair:
-    """One preposition node: each preposition group's score in both orders, and silence's."""
+    """One preposition node. A score says that a group's words are true and worth a remark."""
 
     first: int  # indices into Evidence.regions
     second: int
     forward: Mapping[str, float]  # first PREPOSITION second
     backward: Mapping[str, float]
-    none: float
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,99 @@
+"""Which words fit which nouns at all. Counts say what is likely; these rules, what is nonsense.
+
+A rule names nouns or categories of `vocabulary.toml`, so a new noun is covered by its category.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+
+from nlgkit.english import NOUNS
+
+_MADE = {"vehicle", "fixture", "furniture", "device", "tableware", "accessory", "sports", "object"}
+_FURRED = {"cat", "dog", "horse", "sheep", "cow", "bear", "tiger", "teddy bear"}
+
+# A modifier that is not listed, such as a colour, fits anything but a person or a place.
+_MODIFIES = {
+    "feathered": {"bird"},
+    "furry": _FURRED,
+    "wooden": {"chair", "bench", "dining table", "bed", "boat", "building", "bowl", "spoon"},
+    "rusty": {"vehicle", "fire hydrant", "parking meter", "bench"},
+    "rectangular": {"device", "window", "dining table", "book", "suitcase", "clock"},
+    "clear": {"sky", "water", "bottle", "wine glass", "cup", "bowl", "vase"},
+    "shiny": _MADE,
+    "dirty": _MADE | {"animal", "road", "water"},
+    "striped": {"cat", "zebra", "tiger", "accessory", "couch", "chair", "bed", "kite", "surfboard"},
+    "colorful": _MADE | {"bird", "flower", "building", "food"},
+}
+
+_FLIES = {"airplane", "bird", "kite", "frisbee"}
+_GROUNDED = {"person", "animal", "vehicle", "furniture", "fire hydrant", "parking meter"}
+_LOOSE = {"sports", "suitcase", "teddy bear", "flower", "potted plant"}
+_UPRIGHT = {"building", "tree"}
+_SIGNS = {"traffic light", "stop sign"}
+
+# For each stuff: the groups that may have it as their object, and those groups' subjects.
+_STUFF_TAKES = {
+    "sky": {"in": _FLIES, "against": _SIGNS},
+    "road": {"on": _GROUNDED | _LOOSE, "near": _UPRIGHT | _SIGNS, "above": {"traffic light"}},
+    "grass": {"on": _GROUNDED | _LOOSE, "in": _GROUNDED | _LOOSE, "above": _FLIES},
+    "water": {
+        "on": {"boat", "bird", "surfboard", "airplane"},
+        "in": {"boat", "person", "animal", "surfboard"},
+        "near": _GROUNDED | _UPRIGHT,
+        "above": _FLIES,
+    },
+    "tree": {
+        "in": {"bird", "cat", "kite"},
+        "under": _GROUNDED,
+        "near": _GROUNDED | _SIGNS | {"building"},
+        "above": _FLIES,
+    },
+    "building": {
+        "near": _GROUNDED | _SIGNS | {"potted plant"},
+        "on": {"clock", "window"},
+        "above": _FLIES,
+    },
+}
+# A person in front of these fills the same box as a person in or on them.
+_HOLDS_PEOPLE = {
+    "on": {"vehicle", "horse", "elephant", "chair", "couch", "bed", "bench", "toilet"}
+    | {"skis", "snowboard", "skateboard", "surfboard"},
+    "in": {"car", "bus", "truck", "train", "boat", "airplane", "chair", "bed"},
+}
+_HOLDS_THINGS = {"bowl", "vase", "cup", "sink", "oven", "microwave", "refrigerator", "window"} | {
+    "suitcase", "backpack", "handbag", "car", "truck", "boat", "chair", "bed", "toilet",
+}  # fmt: skip
+
+
+@cache
+def modifier_fits(noun: str, modifier: str) -> bool:
+    """A person takes none, since "the black person" reads as race; nor is a road furry."""
+    if modifier == noun or _is(noun, {"person", "place"}):
+        return False
+    return modifier not in _MODIFIES or _is(noun, _MODIFIES[modifier])
+
+
+@cache
+def relation_fits(subject: str, group: str, object: str) -> bool:
+    """Whether `subject GROUP object` could be a sensible remark on any photo."""
+    if object in _STUFF_TAKES:
+        return _is(subject, _STUFF_TAKES[object].get(group, set()))
+    if _is(subject, {"stuff", "place"}):
+        return group == "around" and relation_fits(object, "in", subject)
+    if _is(object, {"place"}):
+        return group == "in" or (group == "on" and object == "street")
+    if subject == "person" and group in _HOLDS_PEOPLE:
+        return _is(object, _HOLDS_PEOPLE[group])
+    if group == "in":
+        return subject != object and object in _HOLDS_THINGS
+    return subject != object or group == "near"
+
+
+def category(noun: str) -> str:
+    """A noun from a user's own head counts as a plain object."""
+    return NOUNS[noun].category if noun in NOUNS else "object"
+
+
+def _is(noun: str, kinds: set[str]) -> bool:
+    return noun in kinds or category(noun) in kinds

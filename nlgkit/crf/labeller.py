@@ -1,0 +1,61 @@
+"""Evidence in, Scene out."""
+
+from __future__ import annotations
+
+import math
+import os
+from pathlib import Path
+
+from nlgkit.crf.counts import SHIPPED_TABLES, load_tables
+from nlgkit.crf.decision import decide, entity_id
+from nlgkit.crf.explanation import explanation
+from nlgkit.crf.potentials import potentials
+from nlgkit.crf.priors import Priors
+from nlgkit.crf.weights import SHIPPED_WEIGHTS, load_weights
+from nlgkit.evidence import Evidence
+from nlgkit.scene import Entity, Relation, Scene
+
+# Scores are written to this many decimals, so that scene files compare well.
+DECIMALS = 3
+
+
+class Labeller:
+    """The CRF. `priors` and `weights` are files from `nlgkit train priors` and `train crf`."""
+
+    def __init__(
+        self,
+        priors: str | os.PathLike[str] | None = None,
+        weights: str | os.PathLike[str] | None = None,
+    ) -> None:
+        self._priors = Priors.from_tables(load_tables(Path(priors or SHIPPED_TABLES)))
+        self._weights = load_weights(Path(weights or SHIPPED_WEIGHTS))
+
+    def label(self, evidence: Evidence, id: str, image: str | None = None) -> Scene:
+        """The scene of least energy. Entity `eN` is region N, counted from 1."""
+        unweighted = potentials(evidence, self._priors)
+        decision = decide(unweighted, self._weights)
+        nouns = decision.nouns
+        entities = tuple(
+            Entity(
+                entity_id(at),
+                nouns[at],
+                decision.modifiers[at],
+                region.kind,
+                region.box,
+                round(float(region.labels[nouns[at]]), DECIMALS),
+            )
+            for at, region in enumerate(evidence.regions)
+        )
+        relations = []
+        for claim in sorted(decision.relations, key=lambda claim: (claim.subject, -claim.margin)):
+            word = self._priors.word(nouns[claim.subject], claim.group, nouns[claim.object])
+            label = decision.labelling.prepositions[claim.node]
+            score = round(math.exp(unweighted.pairs[claim.node].geometry[label]), DECIMALS)
+            relations.append(
+                Relation(entity_id(claim.subject), word, entity_id(claim.object), score)
+            )
+        return Scene(id, entities, tuple(relations), image, evidence.size, evidence.precision)
+
+    def explain(self, evidence: Evidence) -> str:
+        """A table of each node's winner and runner-up, with their image and text terms."""
+        return explanation(decide(potentials(evidence, self._priors), self._weights))

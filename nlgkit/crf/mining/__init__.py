@@ -1,0 +1,1 @@
+"""Mines the text potentials' tables from corpora: `nlgkit train priors`."""
