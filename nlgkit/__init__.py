@@ -1,33 +1,83 @@
 """Compare ways of turning facts into sentences."""
 
-from nlgkit.errors import (
-    Failure,
-    InputError,
-    ModelError,
-    NlgkitError,
-    OutputError,
-    PluginError,
-    UsageError,
-)
-from nlgkit.generator import Generator
-from nlgkit.hookspecs import hookimpl
-from nlgkit.metric import Metric
-from nlgkit.scene import Entity, Relation, Scene
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from nlgkit.api import describe, generate
+    from nlgkit.errors import (
+        Failure,
+        InputError,
+        ModelError,
+        NlgkitError,
+        OutputError,
+        PluginError,
+        UsageError,
+    )
+    from nlgkit.eval.api import Scores, score
+    from nlgkit.eval.comparison import Comparison, compare
+    from nlgkit.generation import Output
+    from nlgkit.generator import Generator
+    from nlgkit.hookspecs import hookimpl
+    from nlgkit.metric import Corpus, Item, Metric, Undefined
+    from nlgkit.parsing import Settings, parse
+    from nlgkit.reader import Reader
+    from nlgkit.scene import Entity, Relation, Scene
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Comparison",
+    "Corpus",
     "Entity",
     "Failure",
     "Generator",
     "InputError",
+    "Item",
     "Metric",
     "ModelError",
     "NlgkitError",
+    "Output",
     "OutputError",
     "PluginError",
+    "Reader",
     "Relation",
     "Scene",
+    "Scores",
+    "Settings",
+    "Undefined",
     "UsageError",
+    "compare",
+    "describe",
+    "generate",
     "hookimpl",
+    "parse",
+    "score",
 ]
+
+# Each name is imported on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "api": "describe generate",
+    "errors": "Failure InputError ModelError NlgkitError OutputError PluginError UsageError",
+    "eval.api": "Scores score",
+    "eval.comparison": "Comparison compare",
+    "generation": "Output",
+    "generator": "Generator",
+    "hookspecs": "hookimpl",
+    "metric": "Corpus Item Metric Undefined",
+    "parsing": "Settings parse",
+    "reader": "Reader",
+    "scene": "Entity Relation Scene",
+}
+
+if not TYPE_CHECKING:  # type checkers would take any misspelt name for valid
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"nlgkit.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'nlgkit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

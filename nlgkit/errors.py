@@ -6,6 +6,9 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+# A plugin that calls sys.exit() must not end the run either.
+PLUGIN_FAULTS = (Exception, SystemExit)
+
 
 class NlgkitError(Exception):
     """Something is wrong that the user can put right."""
@@ -52,13 +55,28 @@ class Failure:
     message: str
     traceback: str = ""
 
+    @classmethod
+    def of(cls, id: str, error: BaseException, context: str) -> Failure:
+        """The failure that `error` caused, reading as `context: what went wrong`."""
+        from traceback import format_exception
+
+        return cls(id, f"{context}: {explain(error)}", "".join(format_exception(error)))
+
+
+def explain(error: BaseException) -> str:
+    """Our own errors speak for themselves; any other needs its type."""
+    if isinstance(error, NlgkitError):
+        return str(error)
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
 
 def unknown(kind: str, value: str, choices: Iterable[str]) -> str:
     """A message that gives the bad value, the likely fix and the valid choices."""
     from difflib import get_close_matches
 
     names = sorted(choices)
-    close = get_close_matches(value, names, n=1)
+    close = get_close_matches(value[:100], names, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
-    valid = f" Choose from: {', '.join(names)}." if names else " There are none to choose from."
+    shown = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
+    valid = f" Choose from: {shown}." if names else " There are none to choose from."
     return f"unknown {kind} {value!r}.{hint}{valid}"

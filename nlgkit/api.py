@@ -1,0 +1,70 @@
+"""`generate` and `describe`: from triples or photos to text."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from nlgkit.errors import Failure, InputError
+from nlgkit.formats.text import PathLike
+from nlgkit.generation import Output, run_generator
+from nlgkit.generator import Generator
+from nlgkit.inputs import Input, load
+from nlgkit.registry import GeneratorLike, Registry
+from nlgkit.scene import Scene
+
+if TYPE_CHECKING:
+    from nlgkit.parsing import Settings
+
+DEFAULT_GENERATOR = "compose"
+
+
+def generate(
+    source: Input,
+    generator: GeneratorLike = DEFAULT_GENERATOR,
+    *,
+    plugins: Iterable[PathLike] = (),
+    settings: Settings | None = None,
+) -> list[Output]:
+    """One output for each scene of `source`. An item that failed is empty, and has a `failure`."""
+    registry = Registry(plugins)
+    label, chosen = registry.generator(generator)
+    return list(stream(label, chosen, load(source, registry, settings).scenes))
+
+
+def describe(
+    photo: PathLike,
+    generator: GeneratorLike = DEFAULT_GENERATOR,
+    *,
+    plugins: Iterable[PathLike] = (),
+    settings: Settings | None = None,
+) -> str:
+    """The description of one photo. For many, `generate` loads the networks only once."""
+    from nlgkit.parsing import Settings, parse_photos
+
+    _, chosen = Registry(plugins).generator(generator)
+    if Path(photo).is_dir():
+        raise InputError("this is a folder; nlgkit.generate describes many photos", photo)
+    [scene] = parse_photos([Path(photo)], settings or Settings(), None)
+    if isinstance(scene, Failure):
+        raise InputError(scene.message)
+    return chosen.generate(scene)
+
+
+def stream(label: str, generator: Generator, items: Iterable[Scene | Failure]) -> Iterator[Output]:
+    """As `run_generator`, with an empty output in the place of each photo that failed."""
+    waiting: deque[Scene | Failure] = deque()
+
+    def scenes() -> Iterator[Scene]:
+        for item in items:
+            waiting.append(item)
+            if isinstance(item, Scene):
+                yield item
+
+    for output in run_generator(label, generator, scenes()):
+        while isinstance(item := waiting.popleft(), Failure):
+            yield Output(item.id, "", item)
+        yield output
+    yield from (Output(item.id, "", item) for item in waiting if isinstance(item, Failure))

@@ -1,0 +1,139 @@
+"""The `nlgkit` program: finds the command, and turns errors into messages and exit statuses."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from nlgkit import __version__
+from nlgkit.cli.common import say
+from nlgkit.errors import NlgkitError
+
+# Only the command that is called gets imported, so each one's summary stands here.
+_COMMANDS = {
+    "demo": "Compare the generators on a few sample photos.",
+    "describe": "Describe photos.",
+    "parse": "Turn photos into scenes.",
+    "generate": "Turn triples or photos into text.",
+    "score": "Score one system's outputs.",
+    "compare": "Score generators and other systems side by side, and write a report.",
+    "rate": "Serve a page where people rate a run's texts.",
+    "report": "Write a run's report again, with its ratings.",
+    "correlate": "Measure metrics against people's ratings.",
+    "accuracy": "Measure scenes against true boxes and references.",
+    "plugins": "List, create and check plugins.",
+    "train": "Build a model from your own data.",
+    "cache": "Show or clear the cache.",
+}
+_GROUPS = {
+    "plugins": {
+        "list": "Show each plugin, where it came from, and its options.",
+        "new": "Write an installable plugin package, with tests.",
+        "check": "Run the contract that every generator should pass.",
+    },
+    "train": {
+        "lm": "An n-gram language model, for glue and compose.",
+        "captions": "What people mention and how they word it, for compose.",
+        "phrases": "How predicates are worded, from triples and texts.",
+        "synonyms": "The synonym table, from WordNet.",
+        "priors": "The CRF's text potentials, from a corpus.",
+        "crf": "The CRF's weights, from labelled photos.",
+        "prepositions": "The preposition functions, from pairs of boxes.",
+        "stuff": "Stuff classifiers, from photos with masks.",
+        "objects": "Heads for objects that the detector lacks.",
+        "attributes": "Attribute classifiers.",
+        "places": "The scene node.",
+    },
+}
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    except BrokenPipeError:
+        status = _PIPE_CLOSED
+    except (NlgkitError, OSError, MemoryError) as error:
+        if "--debug" in arguments:
+            import traceback
+
+            traceback.print_exc()
+        say(f"Error: {_message(error)}")
+        status = 2
+    if status == _INTERRUPTED:
+        say("Interrupted.")
+    _settle_stdout()
+    sys.exit(status)
+
+
+def _run(arguments: list[str]) -> int | str:
+    app = _build("nlgkit.cli", _COMMANDS, arguments)
+    app.callback(help="Compare ways of turning facts into sentences.")(_root)
+    try:
+        app(arguments, prog_name="nlgkit")
+    except SystemExit as stop:
+        return stop.code or 0
+    return 0
+
+
+def _build(package: str, commands: Mapping[str, str], arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # Rich would double the time of --help
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name, summary in commands.items():
+        if arguments[:1] != [name]:
+            app.command(name, short_help=summary)(lambda: None)
+        elif name in _GROUPS:
+            group = _build(f"{package}.{name}", _GROUPS[name], arguments[1:])
+            app.add_typer(group, name=name, help=summary)
+        else:
+            app.command(name)(import_module(f"{package}.{name}").command)
+    return app
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"nlgkit {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; split the input, or give the process more"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _settle_stdout() -> None:
+    """Python flushes once more at exit, and would print a traceback for a closed pipe."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

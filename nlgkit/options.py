@@ -1,0 +1,156 @@
+"""`LABEL=name:option=value,...`, and options converted by a constructor's annotations."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import re
+import sys
+import types
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from nlgkit.errors import UsageError, unknown
+
+_SPEC = re.compile(r"(?:([^=:]+)=)?([^=:,]+)(?::(.*))?", re.DOTALL)
+_OPTION = re.compile(r'\s*([\w-]+)\s*(?:=\s*("(?:[^"]|"")*+"|[^,"]*+)\s*)?(?:,|\Z)')
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+_NONE = type(None)
+
+
+@dataclass(frozen=True)
+class Spec:
+    label: str
+    name: str
+    options: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    type: Any
+    default: Any
+
+    @property
+    def required(self) -> bool:
+        return self.default is inspect.Parameter.empty
+
+    def __str__(self) -> str:
+        default = "(required)" if self.required else f"= {self.default!r}"
+        return f"{self.name}: {_type_name(self.type)} {default}"
+
+
+def parse_spec(text: str) -> Spec:
+    match = _SPEC.fullmatch(text.strip())
+    if not match:
+        raise UsageError(f"cannot read {text!r}; write NAME, NAME:option=value or LABEL=NAME")
+    label, name, rest = (part.strip() for part in match.groups(""))
+    options: dict[str, str] = {}
+    while rest:
+        option = _OPTION.match(rest)
+        if not option:
+            raise UsageError(
+                f"cannot read {rest!r} in {text!r}; options look like a=1,b=2, "
+                "and a value that holds a comma goes in double quotes"
+            )
+        key = option[1].replace("-", "_")
+        if key in options:
+            raise UsageError(f"the option {key!r} comes twice in {text!r}")
+        value = "true" if option[2] is None else option[2].strip()
+        options[key] = value[1:-1].replace('""', '"') if value.startswith('"') else value
+        rest = rest[option.end() :]
+    return Spec(label or name, name, options)
+
+
+def options_of(cls: type) -> dict[str, Option]:
+    """The constructor's keyword arguments."""
+    named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    parameters = inspect.signature(cls).parameters.values()
+    return {
+        p.name: Option(p.name, _annotation(cls, p), p.default)
+        for p in parameters
+        if p.kind in named
+    }
+
+
+def convert_options(cls: type, spec: Spec) -> dict[str, Any]:
+    """The spec's options as the constructor wants them."""
+    known = options_of(cls)
+    values = {}
+    for name, text in spec.options.items():
+        if name not in known:
+            raise UsageError(f"{spec.name}: {unknown('option', name, known)}")
+        try:
+            values[name] = _convert(text, known[name].type)
+        except (ValueError, KeyError, TypeError):
+            wanted = _type_name(known[name].type)
+            raise UsageError(f"{spec.name}: {name} must be {wanted}, not {text!r}") from None
+    for name, option in known.items():
+        if option.required and name not in values:
+            raise UsageError(f"{spec.name} needs the option {name}: write {spec.name}:{name}=...")
+    return values
+
+
+def _annotation(cls: type, parameter: inspect.Parameter) -> Any:
+    annotation = parameter.annotation
+    if isinstance(annotation, str):
+        # One by one, since a name imported only for type checkers must not spoil the others.
+        scope = getattr(cls.__init__, "__globals__", {})  # type: ignore[misc]
+        module = getattr(sys.modules.get(cls.__module__), "__dict__", {})
+        try:
+            return eval(annotation, {"Path": Path, "Literal": Literal, **module, **scope})
+        except Exception:
+            annotation = parameter.empty
+    if annotation is parameter.empty:
+        guessed = type(parameter.default)
+        return guessed if guessed in (bool, int, float) else str
+    return annotation
+
+
+def _convert(text: str, annotation: Any) -> Any:
+    origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
+    if origin is Annotated:
+        return _convert(text, arguments[0])
+    if origin in (Union, types.UnionType):
+        if _NONE in arguments and text.lower() == "none":
+            return None
+        for member in (member for member in arguments if member is not _NONE):
+            with suppress(ValueError, KeyError, TypeError):
+                return _convert(text, member)
+        raise ValueError(text)
+    if origin is Literal:
+        return {str(choice): choice for choice in arguments}[text]
+    if origin in (list, tuple, set, frozenset, Sequence):
+        items = [_convert(part.strip(), (*arguments, str)[0]) for part in text.split(",") if part]
+        return tuple(items) if origin is Sequence else origin(items)
+    if annotation is bool:
+        return _TRUTH[text.lower()]
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return {str(m.value): m for m in annotation}.get(text) or annotation[text]
+    if annotation is Path:
+        return Path(text).expanduser()
+    if annotation is float and math.isnan(float(text)):
+        raise ValueError(text)
+    return annotation(text) if annotation in (int, float) else text
+
+
+def _type_name(annotation: Any) -> str:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _type_name(arguments[0])
+    if origin in (Union, types.UnionType):
+        return " or ".join(dict.fromkeys(map(_type_name, arguments)))
+    if origin is Literal:
+        return " or ".join(map(repr, arguments))
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return " or ".join(repr(member.value) for member in annotation)
+    if annotation is _NONE:
+        return "none"
+    name = getattr(origin or annotation, "__name__", str(annotation))
+    return {"Path": "path", "PathLike": "path"}.get(name, name)
