@@ -1,9 +1,17 @@
 """English words and their forms, for any noun. Imports nothing heavy."""
 
 from nlgkit.english.articles import article
-from nlgkit.english.nouns import forms, is_mass, is_plural, plural, singular
+from nlgkit.english.nouns import forms, is_mass, is_plural, plural, singular, spelling, unit
 from nlgkit.english.numbers import number_word, ordinal
-from nlgkit.english.phrases import counted, indefinite, join, modified, sentence
+from nlgkit.english.phrases import (
+    adjectives,
+    counted,
+    determiner,
+    indefinite,
+    join,
+    modified,
+    sentence,
+)
 from nlgkit.english.prepositions import converse, preposition_group
 from nlgkit.english.vocabulary import COLOURS, MODIFIERS, NOUNS, PLACES, PREPOSITIONS, STUFF
 
@@ -14,9 +22,11 @@ __all__ = [
     "PLACES",
     "PREPOSITIONS",
     "STUFF",
+    "adjectives",
     "article",
     "converse",
     "counted",
+    "determiner",
     "forms",
     "indefinite",
     "is_mass",
@@ -29,4 +39,6 @@ __all__ = [
     "preposition_group",
     "sentence",
     "singular",
+    "spelling",
+    "unit",
 ]

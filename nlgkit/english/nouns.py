@@ -12,6 +12,7 @@ _UNCHANGED = lexicon.words("nouns", "unchanged")
 _PAIRED = lexicon.words("nouns", "paired")
 _PLURAL_ONLY = lexicon.words("nouns", "plural_only") | _PAIRED
 _SINGULAR_IN_S = lexicon.words("nouns", "singular_in_s")
+_PLURAL_IN_IS_OR_US = lexicon.words("nouns", "plural_in_is_or_us")
 _UNIQUE = lexicon.words("nouns", "unique")
 _TAKES_OES = lexicon.words("nouns", "takes_oes")
 _HARD_CH = lexicon.words("nouns", "hard_ch")
@@ -20,12 +21,19 @@ _KEEPS_E = lexicon.words("nouns", "keeps_e")
 _UNITS = {**lexicon.keys_by_word("mass"), **lexicon.keys_by_word("mass_compounds")}
 _ENDINGS = lexicon.table("plural_endings")
 _PLURALS = {**lexicon.table("plurals"), **_ENDINGS}
+_SPELLINGS = lexicon.table("spellings")
 _SINGULARS = {many: one for one, many in _PLURALS.items()}
 
 # The head of "bunch of grapes" or "mother-in-law" comes before the preposition.
 _TAIL = re.compile(r"(?<=\w)( (?:of|with|in|on|for) .+|-(?:of|in|at)-.+|-by| \(.*\))$")
 _LAST_WORD = re.compile(r"[^\W_]+$")
 _LATIN = re.compile(r"[a-z0-9\u00df-\u024f]")
+
+
+def spelling(label: str) -> str:
+    """A label as it is written in a sentence: `TV` for `tv`, `wine glass` for `wine_glass`."""
+    words = " ".join(label.replace("_", " ").split()) or label
+    return _SPELLINGS.get(words, words)
 
 
 def plural(noun: str) -> str:
@@ -141,10 +149,10 @@ def _singular_word(word: str) -> str:
             return word.removesuffix(replacement) + ending
     if re.search(r"(^|wo|[aeu].*[^aiou]|[^aeiou]e|boy)men$", word) and len(word) != 4:
         return word[:-3] + "man"
+    if word in _PLURAL_IN_IS_OR_US or (word.endswith("s") and word[:-1] in _KEEPS_E):
+        return word[:-1]
     if len(word) < 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
-    if word[:-1] in _KEEPS_E:
-        return word[:-1]
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     stem = word[:-2]

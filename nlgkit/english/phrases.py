@@ -13,10 +13,10 @@ from nlgkit.english.vocabulary import MODIFIERS
 _ADJECTIVE_ORDER = ("", "appearance", "shape", "texture", "colour", "material")
 
 
-def join(items: Iterable[str], *, conjunction: str = "and") -> str:
-    """`a`, `a and b`, `a, b and c`."""
+def join(items: Iterable[str], *, conjunction: str = "and", comma: bool = False) -> str:
+    """`a`, `a and b`, `a, b and c`; with `comma`, one before the conjunction too."""
     *most, last = list(items) or [""]
-    return f"{', '.join(most)} {conjunction} {last}" if most else last
+    return f"{', '.join(most)}{',' * comma} {conjunction} {last}" if most else last
 
 
 def adjectives(modifiers: Iterable[str]) -> tuple[str, ...]:
@@ -35,12 +35,17 @@ def modified(noun: str, modifiers: Iterable[str] = ()) -> str:
     return " ".join((*adjectives(modifiers), noun))
 
 
+def determiner(noun: str, modifiers: Iterable[str] = ()) -> str:
+    """The word that opens a first mention: `a`, `an`, `the` for the sky, nothing for grass."""
+    if is_unique(noun):
+        return "the"
+    return "" if is_mass(noun) or is_plural(noun) else article(modified(noun, modifiers))
+
+
 def indefinite(noun: str, modifiers: Iterable[str] = ()) -> str:
     """A first mention: `an hourglass`, `green grass`, `skis`, `the blue sky`."""
-    phrase = modified(noun, modifiers)
-    if is_unique(noun):
-        return f"the {phrase}"
-    return phrase if is_mass(noun) or is_plural(noun) else f"{article(phrase)} {phrase}"
+    modifiers = tuple(modifiers)
+    return f"{determiner(noun, modifiers)} {modified(noun, modifiers)}".lstrip()
 
 
 def counted(count: int, noun: str, modifiers: Iterable[str] = ()) -> str:

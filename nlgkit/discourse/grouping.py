@@ -1,0 +1,73 @@
+"""Salience, and the grouping of like entities."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from nlgkit import english
+from nlgkit.scene import Entity, Scene
+
+# People mention the living before the lifeless, and both before the background.
+CATEGORY_WEIGHTS = {"person": 1.0, "animal": 1.0, "vehicle": 0.8}
+THING_WEIGHT = 0.6
+# Below the least that a thing can score, since the sky is large and seldom the subject.
+STUFF_WEIGHT = 0.05
+# What is left of the weight for a speck in a corner.
+LEAST_PROMINENCE = 0.1
+
+
+@dataclass(frozen=True)
+class Group:
+    """The entities of one noun, most salient first, and the modifiers that they all have."""
+
+    noun: str
+    members: tuple[Entity, ...]
+    modifiers: tuple[str, ...]
+
+
+def is_named(entity: Entity) -> bool:
+    return entity.kind in ("name", "value")
+
+
+def modifiers_of(entity: Entity) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(english.spelling(word) for word in entity.modifiers if word.strip()))
+
+
+def salience(scene: Scene) -> dict[str, float]:
+    """How likely each entity is to be mentioned, from 0 to 1, by its kind, size and position."""
+    return {entity.id: _weight(entity) * _prominence(entity, scene) for entity in scene.entities}
+
+
+def groups(scene: Scene) -> tuple[Group, ...]:
+    """The scene's entities by noun, most salient first. Each name and value stands alone."""
+    scores = salience(scene)
+    members: dict[tuple[bool, str], list[Entity]] = {}
+    for entity in sorted(scene.entities, key=lambda entity: -scores[entity.id]):
+        key = entity.id if is_named(entity) else english.spelling(entity.noun).casefold()
+        members.setdefault((is_named(entity), key), []).append(entity)
+    return tuple(_group(entities) for entities in members.values())
+
+
+def _group(members: list[Entity]) -> Group:
+    first, *others = map(modifiers_of, members)
+    shared = set(first).intersection(*others)
+    noun = members[0].noun if is_named(members[0]) else english.spelling(members[0].noun)
+    return Group(noun, tuple(members), tuple(word for word in first if word in shared))
+
+
+def _weight(entity: Entity) -> float:
+    if entity.kind == "stuff":
+        return STUFF_WEIGHT
+    word = english.NOUNS.get(entity.noun)
+    return CATEGORY_WEIGHTS.get(word.category, THING_WEIGHT) if word else THING_WEIGHT
+
+
+def _prominence(entity: Entity, scene: Scene) -> float:
+    """Larger and nearer the centre is more prominent. Without a box, nothing is held against it."""
+    if entity.box is None or scene.size is None or min(scene.size) <= 0:
+        return 1.0
+    (x0, y0, x1, y1), (width, height) = entity.box, scene.size
+    extent = math.sqrt(min(1.0, abs((x1 - x0) * (y1 - y0)) / (width * height)))
+    offset = math.hypot((x0 + x1) / (2 * width) - 0.5, (y0 + y1) / (2 * height) - 0.5)
+    return LEAST_PROMINENCE + (1 - LEAST_PROMINENCE) * extent * max(0.0, 1 - offset)
