@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import io
 import math
 import os
 import warnings
@@ -45,9 +46,13 @@ class Photo:
 
 
 def load_photo(path: str | os.PathLike[str]) -> Photo:
+    with open_photo(path) as file:
+        return decode_photo(file, path)
+
+
+def open_photo(path: str | os.PathLike[str]) -> io.BufferedReader:
     try:
-        with Path(path).open("rb") as file:
-            return decode_photo(file, path)
+        return Path(path).open("rb")
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from error
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nlgkit.evidence import Region
 from nlgkit.vision.networks.detr import NOUNS, Detections
@@ -15,6 +14,8 @@ def find_things(detections: Detections, size: tuple[int, int]) -> list[Region]:
     out = []
     for scores, box in zip(detections.scores, detections.boxes * np.tile(size, 2), strict=True):
         if scores.max() >= KEEP:
-            labels = {NOUNS[at]: float(scores[at]) for at in np.argsort(-scores)[:3] if scores[at] > 0.02}
+            labels = {
+                NOUNS[at]: float(scores[at]) for at in np.argsort(-scores)[:3] if scores[at] > 0.02
+            }
             out.append(Region(labels, "thing", tuple(round(float(v), 1) for v in box)))
     return sorted(out, key=lambda r: -max(r.labels.values()))

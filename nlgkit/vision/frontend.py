@@ -1,0 +1,78 @@
+"""The costly half of the front end: from pixels to regions with their scores."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from nlgkit.english import vocabulary
+from nlgkit.evidence import Evidence
+from nlgkit.progress import Progress
+from nlgkit.vision.digest import digest_files, digest_of
+from nlgkit.vision.networks.detr import DETR, Detr
+from nlgkit.vision.networks.dino import DINO, Dino
+from nlgkit.vision.networks.runtime import Runtime
+from nlgkit.vision.photo import Photo
+from nlgkit.vision.things import find_things
+
+# A picture whose levels span less than this is blank. Both networks would still see things in it.
+BLANK_SPAN = 12
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Everything but the photo that decides what `FrontEnd` finds."""
+
+    runtime: Runtime
+    stuff: Path | None = None
+    objects: Path | None = None
+    attributes: Path | None = None
+    places: Path | None = None
+    scene_node: bool = True
+
+    def fingerprint(self) -> str:
+        """Changes with any setting, model or line of code that could change a result."""
+        here = Path(__file__).parent
+        ours = [
+            *(here / f"{name}.py" for name in ("frontend", "photo", "things")),
+            *(file for part in ("networks", "heads") for file in (here / part).glob("*.*")),
+            *(here / "heads").glob("*/*.npz"),
+            Path(vocabulary.__file__).with_suffix(".toml"),
+        ]
+        theirs = (self.stuff, self.objects, self.attributes, self.places)
+        return repr(
+            (
+                digest_files(ours),
+                [model and digest_of(model) for model in theirs],
+                [network.identity(self.runtime.weights) for network in (DETR, DINO)],
+                (self.runtime.precision, self.runtime.device, self.scene_node),
+            )
+        )
+
+
+class FrontEnd:
+    """Holds the networks and the heads. Several threads may call `look` at once."""
+
+    def __init__(self, setup: Setup, progress: Progress | None = None) -> None:
+        from nlgkit.vision.heads import Heads  # a run that the cache answers never needs OpenCV
+
+        self._heads = Heads(
+            setup.stuff, setup.objects, setup.attributes, setup.places, setup.scene_node
+        )
+        runtime = replace(setup.runtime, progress=progress)
+        self._detr, self._dino = Detr(runtime), Dino(runtime)
+        self._precision = runtime.precision
+
+    def look(self, photo: Photo) -> Evidence:
+        """The photo's regions. Its pairs are cheap, and are left to `Prepositions`."""
+        regions = []
+        if not _is_blank(photo):
+            things = find_things(self._detr(photo.pixels), photo.size)
+            regions = self._heads.look(photo, self._dino(photo.pixels), things)
+        return Evidence(photo.size, tuple(regions), (), self._precision)
+
+
+def _is_blank(photo: Photo) -> bool:
+    return all(np.ptp(photo.pixels[..., channel]) < BLANK_SPAN for channel in range(3))
