@@ -1,0 +1,71 @@
+"""`nlgkit generate`"""
+
+from __future__ import annotations
+
+import sys
+from contextlib import nullcontext, redirect_stdout
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nlgkit.api import DEFAULT_GENERATOR, stream
+from nlgkit.cli.common import DebugOption, PluginOption, finish, progress
+from nlgkit.cli.photo_options import with_photo_options
+from nlgkit.formats.files import refuse_overwrite, write_atomic
+from nlgkit.formats.records import json_line
+from nlgkit.inputs import load
+from nlgkit.options import parse_spec
+from nlgkit.parsing.settings import Settings
+from nlgkit.registry import Registry
+
+
+@with_photo_options
+def command(
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="INPUT", help="A file of triples, photos, a folder, or - for stdin."
+        ),
+    ],
+    settings: Settings,
+    generator: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--generator",
+            "-g",
+            metavar="SPEC",
+            help=f"NAME[:OPTIONS]  [default: {DEFAULT_GENERATOR}]",
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write here, not to stdout."),
+    ] = None,
+    plugin: PluginOption = None,
+    debug: DebugOption = False,
+) -> None:
+    """Turn triples or photos into text, as JSON Lines."""
+    spec, *others = generator or [DEFAULT_GENERATOR]
+    if others:
+        raise typer.BadParameter("generate runs one generator; compare runs several")
+    refuse_overwrite(output, [*inputs, *(plugin or ()), *parse_spec(spec).options.values()])
+    to_file = output is not None and str(output) != "-"
+    failures = []
+    with (
+        write_atomic(output) if output and to_file else nullcontext(sys.stdout.buffer) as results,
+        redirect_stdout(sys.stderr),  # a plugin's print() must not land among the results
+        progress() as report,
+    ):
+        registry = Registry(plugin)
+        label, chosen = registry.generator(spec)
+        scenes = load(inputs, registry, settings, report).scenes
+        for done, item in enumerate(stream(label, chosen, scenes), 1):
+            results.write(json_line({"id": item.id, "text": item.text}).encode())
+            if item.failure:
+                failures.append(item.failure)
+            if to_file:
+                report("Generating", done, None)
+            else:
+                results.flush()
+    finish([*registry.problems, *failures], debug)

@@ -1,0 +1,24 @@
+import pytest
+
+from nlgkit import InputError
+from nlgkit.formats.synonyms import read_synonyms
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# mine\nSofa, couch\n\ncafé, bistro\n",
+        'sofa;"couch";\ncafé;bistro;\n',
+        "sofa\tcouch\ncafé\tbistro\n",
+        "sofa couch\ncafé bistro\n",
+        '[["sofa", "couch"], ["café", "bistro"]]\n',
+        '{"sofa": ["couch"], "café": "bistro"}\n',
+    ],
+)
+def test_every_layout_and_encoding(resave, text):
+    assert read_synonyms(resave("s.txt", text)) == [("sofa", "couch"), ("café", "bistro")]
+
+
+def test_a_word_alone_is_refused(save):
+    with pytest.raises(InputError, match="line 2: 'cell phone' has no synonym"):
+        read_synonyms(save("s.txt", "sofa, couch\ncell phone\n"))

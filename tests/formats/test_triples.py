@@ -1,0 +1,149 @@
+from pathlib import Path
+
+import pytest
+
+from nlgkit import Entity, InputError, Relation, Scene
+from nlgkit.formats.notation import parse_line, render
+from nlgkit.formats.triples import read_triples
+from nlgkit.formats.webnlg import read_webnlg
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def entry(body, eid="Id1"):
+    return f'<benchmark><entries><entry eid="{eid}">{body}</entry></entries></benchmark>\n'
+
+
+def facts(*triples):
+    inner = "".join(f"<mtriple>{triple}</mtriple>" for triple in triples)
+    return f"<modifiedtripleset>{inner}</modifiedtripleset>"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.txt", "# a note\n\n<< Zoë Bell >, birthPlace, <“Waiheke, NZ”>>\n"),
+        ("t.csv", 'subject,predicate,object\nZoë Bell,birthPlace,"Waiheke, NZ"\n'),
+        ("t.csv", "Facts\n\nObject;ID;Subject;Predicate\n;;;\nWaiheke, NZ;1;Zoë_Bell;birthPlace\n"),
+        ("t", "subject\tpredicate\tobject\nZoë Bell\tbirthPlace\tWaiheke, NZ\n"),
+        (
+            "t.xml",
+            "<?xml version='1.0' encoding='utf-8'?>\n"
+            + entry(facts('Zoë_Bell | birthPlace | "Waiheke, NZ"'), "1"),
+        ),
+        (
+            "t.json",
+            '[{"entities": [{"noun": "Zoë Bell", "kind": "name"},\n'
+            '{"noun": "Waiheke, NZ", "kind": "name"}], "mine": 1,\n'
+            '"relations": [{"subject": "e1", "predicate": "birthPlace", "object": "e2"}]}]\n',
+        ),
+    ],
+)
+def test_every_format_in_every_encoding(resave, name, text):
+    names = Entity("e1", "Zoë Bell", kind="name"), Entity("e2", "Waiheke, NZ", kind="name")
+    expected = Scene("1", names, (Relation("e1", "birthPlace", "e2"),))
+    assert list(read_triples(resave(name, text))) == [expected]
+
+
+def test_scenes_of_format_1_still_open():
+    [scene] = read_triples(SAMPLES / "scenes-1.jsonl")
+    assert scene == Scene(
+        "yard",
+        (
+            Entity("e1", "dog", ("brown",), "thing", (4, 81, 277, 175), 0.99),
+            Entity("e2", "grass", ("green",), "stuff"),
+        ),
+        (Relation("e1", "on", "e2", 0.8),),
+        "images/yard.jpg",
+        (500, 278),
+        "int8",
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("<< white, cloud >, in, < blue, sky >>", "<<white,cloud>,in,<blue,sky>>"),
+        (
+            "<<dog>,near,<dog#2>>; <<dog#2>,on,<grass>>;",
+            "<<dog>,near,<dog#2>>; <<dog#2>,on,<grass>>",
+        ),
+        ("<black,dog> <brown,dog>", "<black,dog>; <brown,dog#2>"),
+        ("<red,bus>; <<bus>,on,<road>>", "<<red,bus>,on,<road>>"),
+        ("<<red,bus>,near,<bus>>", "<<red,bus>,near,<bus#2>>"),
+        ("<<cat>,near,<cat#1>>", "<<cat>,near,<cat>>"),
+        ("<<Dog>,on,<Grass>>", "<<dog>,on,<grass>>"),
+    ],
+)
+def test_which_mentions_are_one_entity(line, meant):
+    assert render(parse_line(line)) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "kinds"),
+    [
+        ("<<SUV>,on,<road>>", ["thing", "stuff"]),
+        ("<<Ada>,near,<quokka>>", ["name", "thing"]),
+        ("<<NASA>,foundingDate,<1958-07-29>>", ["name", "value"]),
+        ("<<K2>,height,<8611 m>>", ["name", "value"]),
+    ],
+)
+def test_kinds_are_guessed(line, kinds):
+    assert [entity.kind for entity in parse_line(line).entities] == kinds
+
+
+def test_rows_with_one_id_are_one_scene(save):
+    table = "id,s,p,o\na,Ada,occupation,poet\nb,dog,on,grass\na,Ada,owns,dog\n"
+    first, second = read_triples(save("t.csv", table))
+    assert [(e.noun, e.kind) for e in first.entities] == [
+        ("Ada", "name"),
+        ("poet", "value"),
+        ("dog", "thing"),
+    ]
+    assert render(second) == "<<dog>,on,<grass>>"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("t.txt", "<cow>\n<<white,cloud>,in<blue,sky>>", "line 2, column 18: expected ','"),
+        ("t.txt", "<<white,cloud>,in,<blue,sky>", "expected '>', found the end of the line"),
+        ("t.txt", "<dog,on,grass>", "brackets of its own"),
+        ("t.txt", "a dog on grass", "line 1, column 1: expected '<'"),
+        ("t.txt", ";".join(f"<a#{n}>" for n in range(1, 1002)), "the limit is 1,000"),
+        ("t.csv", "subject,predicate,object\ndog,on,\n", "line 2: the object is empty"),
+        ("t.csv", "dog,on,grass\n", "no header row"),
+        ("t.jsonl", '{"format": 2, "things": []}', "line 1: format 2 is newer"),
+        ("t.jsonl", '{"entities": [{"noun": "a", "modifers": []}]}', "Did you mean 'modifiers'"),
+        ("t.jsonl", '{"entities": [{"noun": "a", "modifiers": "red"}]}', "must be a list"),
+        ("t.jsonl", '{"entities": [{"noun": "a", "box": [9, 9, 2, 2]}]}', "not .x, y, width"),
+        ("t.jsonl", '{"entities": [{"noun": "a", "score": NaN}]}', "must be a number"),
+        ("t.jsonl", '{"id": 1, "entities": []}\n' * 2, "line 2: the id '1' comes twice"),
+        (
+            "t.jsonl",
+            '{"entities": [], "relations": [{"subject": "x", "predicate": "on", "object": "y"}]}',
+            "unknown entity 'x'",
+        ),
+        ("t.xml", entry(facts(), "Id7"), "entry Id7: its <modifiedtripleset> holds no <mtriple>"),
+        ("t.xml", entry(facts("a | b")), "entry Id1: expected 'subject"),
+        ("t.xml", "<benchmark>\n<entries>", "not valid XML: .*line 2"),
+        ("t.xml", '<!DOCTYPE b [<!ENTITY a "aaaa">]><b>&a;</b>', "declares entities"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_bad_triples(save, name, text, cause):
+    with pytest.raises(InputError, match=f"{name}.*{cause}"):
+        list(read_triples(save(name, text)))
+
+
+def test_a_webnlg_reference_may_be_nested(save):
+    lex = "<lex>A is b.</lex><lex>\n<template>X</template><text>B has a.</text></lex><lex/>"
+    [found] = read_webnlg(save("t.xml", entry(facts("A | is | b") + lex)))
+    assert found.references == ("A is b.", "B has a.")
+
+
+def test_webnlg_ids_take_their_path_where_they_collide(save, tmp_path):
+    for name, eid in (("1/a.xml", "Id1"), ("2/a.xml", "Id1"), ("2/b.xml", "Id9")):
+        save(name, entry(facts("A | is | b"), eid))
+    save("1/._a.xml", b"\0\5\26\7")
+    assert [e.scene.id for e in read_webnlg(tmp_path)] == ["1/a/Id1", "2/a/Id1", "Id9"]
