@@ -41,7 +41,8 @@ def load_plugins(
                 manager.register(plugin, str(number))
                 _check_hooks(manager, plugin)
         except PLUGIN_FAULTS as error:
-            problems.append(Failure.of(origin, error, f"plugin {origin} did not load"))
+            context = "a built-in plugin" if origin == BUILT_IN else f"plugin {origin}"
+            problems.append(Failure.of(origin, error, f"{context} did not load"))
     return manager, origins, problems
 
 

@@ -86,7 +86,8 @@ def _run(arguments: list[str]) -> int | str:
     try:
         app(arguments, prog_name="nlgkit")
     except SystemExit as stop:
-        return stop.code or 0
+        # Typer gives a closed pipe status 1, which here means that some items failed.
+        return _PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else stop.code or 0
     return 0
 
 

@@ -31,7 +31,7 @@ REFERENCE_FILES = [
     ("captions.txt", 'image,caption\n139,"a café, open"\n139,a bar\n285,a bear\n'),
     (
         "results.csv",
-        "image_name| comment_number| comment\n139| 0| a café, open\n139| 1| a bar\n285| 0| a bear\n",
+        "image_name| number| comment\n139| 0| a café, open\n139| 1| a bar\n285| 0| a bear\n",
     ),
 ]
 

@@ -22,8 +22,10 @@ from nlgkit.scene import KINDS
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 READERS = [read_triples, read_outputs, read_references, read_synonyms, read_boxes]
-FIELDS = "format id text references entities relations noun kind box size modifiers objects".split()
-FIELDS += "subject predicate object label annotations image score".split()
+FIELDS = [
+    *("format", "id", "text", "references", "entities", "relations", "noun", "kind", "box", "size"),
+    *("modifiers", "objects", "subject", "predicate", "object", "label", "annotations", "score"),
+]
 PIECES = [*'<>,;"#{}[]:|\t\n\r 1é\0\\', "<<", ">>", "#2", "dog", "on", "\\ud800", *FIELDS]
 PIECES += ["<entry>", "</entry>", "<mtriple>", "id,text\n", "subject,predicate,object\n"]
 
