@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,7 @@ ID_NAMES = (
     *("image_id", "id", "image", "img_id", "image_name", "file_name", "file", "img", "photo"),
     *("photo_id", "image_path", "item_id", "item", "eid", "key"),
 )
+_LIKE_AN_ID = re.compile(r"(?i:(\b|_)ids?$|file|image|img|pic|photo|url)|[a-z]I[dD]$")
 _TOKEN_LINE = re.compile(r"([^\t]+?)#\d+\t(.*)|(\S+\.\w+)#\d+ +(.*)")
 _TABBED_LINE = re.compile(r"(\S+)\t(.*)")
 
@@ -88,8 +89,17 @@ def _text_rows(lines: list[str], path: PathLike, text_names: Sequence[str]) -> I
 
 
 def _table_rows(lines: list[str], path: PathLike, columns: table.Columns) -> Iterator[Row]:
+    header = table.find_header(lines, columns, ["text"], ["text"])
+    if header and "id" not in header.positions:
+        _refuse_unknown_id(header.headings, path, f"line {header.line}")
     for place, row in table.parse_table(iter(lines), path, columns, ["text"], ["text"]):
         yield Row(place, row.get("id", [None])[0], tuple(row["text"]))
+
+
+def _refuse_unknown_id(names: Iterable[str], path: PathLike, place: str) -> None:
+    """Matching by order instead would pair the wrong items without a word."""
+    for name in filter(_LIKE_AN_ID.search, names):
+        raise InputError(f'{name!r} seems to hold the ids; name it "id"', path, place)
 
 
 def _json_rows(lines: list[str], path: PathLike, text_names: Sequence[str]) -> Iterator[Row]:
@@ -133,6 +143,8 @@ def _json_row(value: Any, path: PathLike, place: str, names: list[str]) -> Row:
     fields = {table.field_name(key): item for key, item in value.items()}
     ids = (fields[name] for name in _ID_FIELDS if name in fields)
     id = next((records.as_id(id, path, place) for id in ids), None)
+    if id is None:
+        _refuse_unknown_id(value, path, place)
     texts = _field(value, path, place, names)
     return Row(place, id, _texts(texts, path, place, names), isinstance(texts, list))
 

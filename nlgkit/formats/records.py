@@ -65,6 +65,8 @@ def json_values(lines: Iterator[str], path: PathLike) -> Iterator[tuple[str, Any
 
 def check_format(found: object, newest: int, path: PathLike | None = None) -> None:
     """Refuse a format version that this release cannot read."""
+    if isinstance(found, float | str) and re.fullmatch(r"\d{1,9}(\.0)?", str(found)):
+        found = int(float(found))
     if isinstance(found, bool) or not isinstance(found, int) or found < 1:
         raise InputError(f"the format version must be 1 or more, not {brief(found)}", path)
     if found > newest:

@@ -14,6 +14,8 @@ from nlgkit.formats.text import PathLike, compose, peek, read_lines, straighten
 FORMAT = 1
 
 _VERSION = re.compile(r"#.*\bformat:? (\d{1,9})\b")
+_HEADER = re.compile(r'(?i)"?(word|term)[\d _"]*([\t,;] ?"?(synonyms?|word)[\d _"]*)+[\t,;]*')
+_TITLE = re.compile(r"[^\t,;]*[\t,;]*")
 
 
 def read_synonyms(path: PathLike) -> list[tuple[str, ...]]:
@@ -38,14 +40,21 @@ def _plain(word: str) -> str:
 
 
 def _line_groups(lines: Iterable[str], path: PathLike) -> Iterator[tuple[str, list[str]]]:
-    rows = []
+    rows: list[tuple[str, str]] = []
+    titles = 0
     for number, line in enumerate(lines, 1):
         if version := _VERSION.match(line):
             records.check_format(int(version[1]), FORMAT, path)
         if line.strip() and not line.lstrip().startswith("#"):
             rows.append((f"line {number}", straighten(line)))
+        # What stands above a header, or alone above a gap at the top, is a title.
+        is_gap = not line.strip("\t,; ") and all(_TITLE.fullmatch(row) for _, row in rows[:4])
+        if len(rows) < 5 and (_HEADER.fullmatch(line) or line.startswith("sep=")):
+            rows.clear()
+        elif len(rows) < 5 and is_gap:
+            titles = len(rows)
     delimited = any(re.search("[\t,;]", line) for _, line in rows)
-    for place, line in rows:
+    for place, line in rows[titles if delimited else 0 :]:
         cells = csv.reader([re.sub("[\t;\r\n]", ",", line)], skipinitialspace=True)
         try:
             yield place, next(cells) if delimited else line.split()

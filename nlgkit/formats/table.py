@@ -17,13 +17,15 @@ Columns = Mapping[str, Sequence[str]]
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # lines
+# Most TSV is written without quoting, so a cell may simply begin with a quoted word.
+_BARE_QUOTE = re.compile(r'(?<![^\t])"[^"\t]++"[^"\t][^\t]*')
 
 
 @dataclass(frozen=True)
 class Header:
     line: int
     delimiter: str
-    width: int
+    headings: list[str]
     positions: dict[str, list[int]]
 
 
@@ -77,7 +79,7 @@ def find_header(
                 if (positions := _positions(names, headings, name in repeatable))
             }
             if all(name in found for name in required):
-                headers.append(Header(number, delimiter, len(cells), found))
+                headers.append(Header(number, delimiter, cells, found))
     return max(headers, key=lambda header: len(header.positions), default=None)
 
 
@@ -95,8 +97,9 @@ def _positions(names: list[str], headings: Sequence[str], numbered: bool) -> lis
 
 
 def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tuple[str, list[str]]]:
-    ended = (line + "\n" for line in lines)
+    width = len(header.headings)
     spaced = header.delimiter != "\t"
+    ended = ((line if spaced else _BARE_QUOTE.sub(_requote, line)) + "\n" for line in lines)
     reader = csv.reader(ended, delimiter=header.delimiter, skipinitialspace=spaced, strict=True)
     while True:
         place = f"line {header.line + reader.line_num + 1}"
@@ -111,12 +114,16 @@ def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tupl
             raise InputError(cause, path, place) from None
         if not any(cells):
             continue
-        if header.width == 1 and header.delimiter == "\t":
+        if width == 1 and header.delimiter == "\t":
             cells = [" ".join(cells)]
-        if any(cells[header.width :]):
+        if any(cells[width:]):
             cause = (
-                f"the row has {len(cells)} cells and the header {header.width}; "
+                f"the row has {len(cells)} cells and the header {width}; "
                 f"put straight quotes around a cell that holds {header.delimiter!r}"
             )
             raise InputError(cause, path, place)
-        yield place, cells + [""] * (header.width - len(cells))
+        yield place, cells + [""] * (width - len(cells))
+
+
+def _requote(cell: re.Match[str]) -> str:
+    return '"' + cell[0].replace('"', '""') + '"'

@@ -66,6 +66,11 @@ def test_a_quoted_line_break_stays_in_its_cell(resave):
     assert outputs.values == {"1": "two\nlines", "2": "next"}
 
 
+def test_tsv_may_quote_or_not(save):
+    outputs = read_outputs(save("o.tsv", 'id\ttext\n1\t"Stop" it says\n2\t"a ""b"" c"\n'))
+    assert outputs.values == {"1": '"Stop" it says', "2": 'a "b" c'}
+
+
 def test_parallel_files_are_pooled_line_by_line(save):
     files = save("0.txt", "a\nb\n\n\n"), save("1.txt", "c\n\n")
     assert read_references(*files).values == {"1": ("a", "c"), "2": ("b",)}
@@ -88,6 +93,8 @@ def test_parallel_files_are_pooled_line_by_line(save):
         ("o.json", "[" * 100_000, "deeper than 64"),
         ("o.csv", "id,text\n1,a dog, a cat\n", "line 2: the row has 3 cells"),
         ("o.csv", 'id,text\n1,"a dog\n2,a cat\n', "line 2: unexpected end"),
+        ("o.csv", "picture,text\nb,a dog\n", "'picture' seems to hold the ids"),
+        ("o.jsonl", '{"cocoId": 3, "text": "a"}', "'cocoId' seems to hold the ids"),
         ("o.csv", "a,b\n1,2\n", "no header row"),
         ("o.txt", "", "holds no texts"),
     ],
