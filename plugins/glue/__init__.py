@@ -1,0 +1,63 @@
+"""The paper's section 6.1: a language model chooses the function words between content words."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import nlgkit
+
+if TYPE_CHECKING:
+    from nlgkit.lm import Candidate
+
+__all__ = ["Glue"]
+
+# Beyond these, the search grows slow and finds nothing but padding.
+_MAX_WORDS = 6
+_MAX_BEST = 1_000
+
+
+class Glue(nlgkit.Generator):
+    """A sentence for each triple: its words in order, glued together by a language model."""
+
+    name = "glue"
+
+    def __init__(
+        self,
+        *,
+        model: Path | None = None,
+        max_words: int = 3,
+        grammar: bool = True,
+        n_best: int | None = None,
+    ) -> None:
+        from nlgkit.lm import Decoder, load_model
+        from nlgkit.plugins.glue.lattices import Gluer
+
+        _check("max_words", max_words, 0, _MAX_WORDS)
+        if n_best is not None:
+            _check("n_best", n_best, 1, _MAX_BEST)
+        self._gluer = Gluer(Decoder(load_model(model)), max_words, grammar)
+        self._n_best = n_best
+
+    def generate(self, scene: nlgkit.Scene) -> str:
+        if self._n_best is None:
+            return " ".join(ranked[0].text for ranked in self.best(scene, n=1))
+        return "\n\n".join(
+            "\n".join(f"{candidate.score:.4f}  {candidate.text}" for candidate in ranked)
+            for ranked in self.best(scene, n=self._n_best)
+        )
+
+    def best(self, scene: nlgkit.Scene, *, n: int = 5) -> list[list[Candidate]]:
+        """For each sentence of the scene's text, its `n` best wordings, best first."""
+        _check("n", n, 1, _MAX_BEST)
+        return self._gluer.sentences(scene, n)
+
+
+def _check(option: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise nlgkit.UsageError(f"{option} must be from {least} to {most:,}, not {value}")
+
+
+@nlgkit.hookimpl
+def nlgkit_generators() -> list[type[nlgkit.Generator]]:
+    return [Glue]

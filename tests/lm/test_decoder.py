@@ -1,0 +1,42 @@
+from functools import cache
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nlgkit import UsageError
+from nlgkit.lm import Decoder, load_model
+
+PHRASES = ["", "the", "a", "is", "is the", "cow", "near", "near a tree", "w7", "quokka"]
+slots = st.lists(st.sampled_from(PHRASES), min_size=1, max_size=4, unique=True)
+lattices = st.lists(st.lists(slots, max_size=5), min_size=1, max_size=2)
+
+
+@cache
+def opened(path):
+    model = load_model(path)
+    return model, Decoder(model)
+
+
+@given(lattices, st.integers(1, 6))
+def test_the_search_equals_enumeration(arpa, lattices, n):
+    model, decoder = opened(arpa)
+    texts = {" ".join(filter(None, path)) for slots in lattices for path in product(*slots)}
+    scores = {text: model.score(text) / (len(text.split()) + 1) for text in texts}
+    found = decoder.best(*lattices, n=n)
+    assert [c.score for c in found] == pytest.approx(sorted(scores.values(), reverse=True)[:n])
+    assert [c.score for c in found] == pytest.approx([scores[c.text] for c in found])
+    assert len({c.text for c in found}) == len(found)
+
+
+def test_the_shortest_string_does_not_win_for_being_short():
+    model = load_model()
+    best = Decoder(model).best([["", "there is"], ["a cow near a tree"]])[0]
+    assert model.score(best.text) < model.score("a cow near a tree")
+    assert best.text == "there is a cow near a tree"
+
+
+def test_no_sentences_is_a_wrong_call():
+    with pytest.raises(UsageError, match="at least 1"):
+        Decoder(load_model()).best([["cow"]], n=0)

@@ -1,0 +1,106 @@
+import re
+from functools import cache
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nlgkit import Entity, Relation, Scene, UsageError
+from nlgkit.formats.notation import parse_line
+from nlgkit.lm import load_model, train
+from nlgkit.lm.tokens import tokenize
+from nlgkit.plugins.glue import Glue
+from nlgkit.plugins.glue.lattices import FUNCTION_WORDS
+from nlgkit.registry import Registry
+
+glue = cache(Glue)
+NOUNS = st.sampled_from(["cow", "tree", "sky", "grass", "skis", "hourglass", "quokka"])
+PREPOSITIONS = st.sampled_from(["near", "on", "under", "within"])
+
+
+def triple(subject, predicate, target, kinds=("thing", "thing")):
+    entities = [Entity("a", subject, kind=kinds[0]), Entity("b", target, kind=kinds[1])]
+    return Scene("1", entities, [Relation("a", predicate, "b")])
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("<<cow>,near,<tree>>", "A cow is near a tree."),
+        ("<<white,cloud>,in,<blue,sky>>", "There is a white cloud in the blue sky."),
+        ("<<sheep>,on,<grass>>; <<sheep#2>,on,<grass>>", "There are two sheep on the grass."),
+        ("<SUV>; <unicycle>; <skis>", "There is an SUV, a unicycle and some skis."),
+        ("<<dog>,chases,<cat>>", "A dog chases a cat."),
+        ("<<dog>,near,<dog#2>>", "There is a dog near another dog."),
+        ("<<dog>,near,<dog>>", "There is a dog near itself."),
+    ],
+)
+def test_sentences(line, text):
+    assert glue().generate(parse_line(line)) == text
+
+
+@pytest.mark.parametrize(
+    ("words", "kind", "text"),
+    [
+        (("Alan Bean", "birthPlace", "Wheeler"), "name", "Alan Bean's birth place is Wheeler."),
+        (("Ada", "birthDate", "1815-12-10"), "value", "Ada has a birth date of December 10, 1815."),
+        (("Apple", "foundedBy", "Steve Jobs"), "name", "Apple was founded by Steve Jobs."),
+        (("Aarhus", "isPartOf", "Denmark"), "name", "Aarhus is part of Denmark."),
+        (("Ada", "worksAt", "IBM"), "name", "Ada works at IBM."),
+        (("Paris", "in", "France"), "name", "Paris is in France."),
+    ],
+)
+def test_facts(words, kind, text):
+    assert glue().generate(triple(*words, ("name", kind))) == text
+
+
+@pytest.mark.parametrize("grammar", [True, False])
+def test_no_candidate_puts_an_article_before_a_name(grammar):
+    scene = triple("Alan Bean", "birthPlace", "Wheeler", ("name", "name"))
+    [ranked] = glue(grammar=grammar, max_words=2).best(scene, n=50)
+    assert not any(re.search(r"\b(the|an?) (Alan|Wheeler)", c.text, re.I) for c in ranked)
+
+
+@given(NOUNS, PREPOSITIONS, NOUNS, st.integers(0, 3), st.booleans())
+@settings(max_examples=30)
+def test_content_words_stay_in_order_with_only_glue_between(first, word, second, most, grammar):
+    if first != second:
+        text = glue(max_words=most, grammar=grammar).generate(triple(first, word, second))
+        gap = f"(?:(?:{'|'.join(FUNCTION_WORDS)}) ){{0,{most}}}"
+        assert re.fullmatch(f"{gap}{first} {gap}{word} {gap}{second}", " ".join(tokenize(text)))
+
+
+@given(NOUNS, PREPOSITIONS, NOUNS)
+@settings(max_examples=10)
+def test_the_n_best_equal_enumeration(first, word, second):
+    if first != second:
+        model = load_model()
+        texts = [
+            f"{a} {first} {b} {word} {c} {second}"
+            for a, b, c in product(("", *FUNCTION_WORDS), repeat=3)
+        ]
+        scores = sorted((model.score(t) / (len(t.split()) + 1) for t in texts), reverse=True)
+        [ranked] = glue(max_words=1, grammar=False).best(triple(first, word, second), n=5)
+        assert [candidate.score for candidate in ranked] == pytest.approx(scores[:5])
+
+
+def test_n_best_shows_each_sentence_with_its_score():
+    scene = parse_line("<<cow>,near,<tree>>; <dog>")
+    blocks = Registry().generator("glue:n_best=2")[1].generate(scene).split("\n\n")
+    shown = [[line.split("  ") for line in block.split("\n")] for block in blocks]
+    assert shown == [[[f"{c.score:.4f}", c.text] for c in r] for r in glue().best(scene, n=2)]
+    assert " ".join(block[0][1] for block in shown) == glue().generate(scene)
+
+
+def test_the_users_model_decides(tmp_path):
+    (tmp_path / "text.txt").write_text("the cow is near the tree\n" * 3)
+    train([tmp_path / "text.txt"], tmp_path / "my.arpa")
+    _, generator = Registry().generator(f"glue:max_words=2,model={tmp_path / 'my.arpa'}")
+    assert generator.generate(parse_line("<<cow>,near,<tree>>")) == "The cow is near the tree."
+
+
+@pytest.mark.parametrize("options", [{"max_words": -1}, {"max_words": 7}, {"n_best": 0}])
+def test_options_out_of_range_are_refused(options):
+    with pytest.raises(UsageError, match="must be from"):
+        Glue(**options)
