@@ -39,3 +39,13 @@ class Evidence:
     regions: tuple[Region, ...]
     pairs: tuple[Pair, ...]
     precision: str | None = None
+
+
+def overlap(a: Box, b: Box) -> float:
+    """Intersection over union."""
+    shared = _area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))
+    return shared / (_area(a) + _area(b) - shared) if shared else 0.0
+
+
+def _area(box: Box) -> float:
+    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)

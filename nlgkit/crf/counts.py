@@ -11,6 +11,7 @@ from typing import Any
 from nlgkit.errors import InputError
 from nlgkit.formats.files import write_text
 from nlgkit.formats.records import check_format, read_json
+from nlgkit.formats.text import PathLike
 
 FORMAT = 1
 SHIPPED_TABLES = Path(__file__).with_name("priors.json")
@@ -62,7 +63,7 @@ def save_tables(tables: Tables, path: Path) -> None:
     write_text(path, "{" + ",\n".join(parts) + "}\n")
 
 
-def load_tables(path: Path) -> Tables:
+def load_tables(path: PathLike) -> Tables:
     record = read_json(path)
     if not isinstance(record, dict):
         raise InputError("not a file from `nlgkit train priors`", path)

@@ -57,7 +57,7 @@ _STUFF_TAKES = {
 }
 # A person in front of these fills the same box as a person in or on them.
 _HOLDS_PEOPLE = {
-    "on": {"vehicle", "horse", "elephant", "chair", "couch", "bed", "bench", "toilet"}
+    "on": {"vehicle", "horse", "cow", "elephant", "chair", "couch", "bed", "bench", "toilet"}
     | {"skis", "snowboard", "skateboard", "surfboard"},
     "in": {"car", "bus", "truck", "train", "boat", "airplane", "chair", "bed"},
 }

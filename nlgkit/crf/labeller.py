@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-import os
-from pathlib import Path
 
-from nlgkit.crf.counts import SHIPPED_TABLES, load_tables
 from nlgkit.crf.decision import decide, entity_id
 from nlgkit.crf.explanation import explanation
 from nlgkit.crf.potentials import potentials
-from nlgkit.crf.priors import Priors
+from nlgkit.crf.priors import load_priors
 from nlgkit.crf.weights import SHIPPED_WEIGHTS, load_weights
 from nlgkit.evidence import Evidence
+from nlgkit.formats.text import PathLike
 from nlgkit.scene import Entity, Relation, Scene
 
 # Scores are written to this many decimals, so that scene files compare well.
@@ -22,13 +20,9 @@ DECIMALS = 3
 class Labeller:
     """The CRF. `priors` and `weights` are files from `nlgkit train priors` and `train crf`."""
 
-    def __init__(
-        self,
-        priors: str | os.PathLike[str] | None = None,
-        weights: str | os.PathLike[str] | None = None,
-    ) -> None:
-        self._priors = Priors.from_tables(load_tables(Path(priors or SHIPPED_TABLES)))
-        self._weights = load_weights(Path(weights or SHIPPED_WEIGHTS))
+    def __init__(self, priors: PathLike | None = None, weights: PathLike | None = None) -> None:
+        self._priors = load_priors(priors)
+        self._weights = load_weights(weights or SHIPPED_WEIGHTS)
 
     def label(self, evidence: Evidence, id: str, image: str | None = None) -> Scene:
         """The scene of least energy. Entity `eN` is region N, counted from 1."""

@@ -7,8 +7,9 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.crf.counts import AND, Counts, Mix, Tables, Tally
+from nlgkit.crf.counts import AND, SHIPPED_TABLES, Counts, Mix, Tally, load_tables
 from nlgkit.english import COLOURS, MODIFIERS, NOUNS, PREPOSITIONS, preposition_group
+from nlgkit.formats.text import PathLike
 
 Floats = NDArray[np.float64]
 
@@ -44,10 +45,6 @@ class Priors:
         near = self._relations[_GROUPS["near"]]
         np.maximum(near, LEAST_NEAR, out=near)
 
-    @classmethod
-    def from_tables(cls, tables: Tables) -> Priors:
-        return cls(tables.parsed, tables.strings, tables.mix)
-
     def modifier(self, noun: str, modifier: str) -> float | None:
         """P(modifier | noun), or None for a word that was never counted."""
         column = _MODIFIERS.get(modifier)
@@ -67,6 +64,12 @@ class Priors:
         seen = {w: self._sightings[subject, w, object] for w in PREPOSITIONS[group].words}
         best = max(seen, key=seen.__getitem__)
         return best if seen[best] >= LEAST_SIGHTINGS else group
+
+
+def load_priors(path: PathLike | None = None) -> Priors:
+    """From a file of `nlgkit train priors`, or from ours."""
+    tables = load_tables(path or SHIPPED_TABLES)
+    return Priors(tables.parsed, tables.strings, tables.mix)
 
 
 def _row(noun: str) -> int:

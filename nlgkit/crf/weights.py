@@ -10,6 +10,7 @@ from pathlib import Path
 from nlgkit.errors import InputError, unknown
 from nlgkit.formats.files import write_text
 from nlgkit.formats.records import check_format, read_json
+from nlgkit.formats.text import PathLike
 
 FORMAT = 1
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
@@ -30,7 +31,7 @@ def save_weights(weights: Weights, path: Path) -> None:
     write_text(path, json.dumps({"format": FORMAT, **asdict(weights)}, indent=1) + "\n")
 
 
-def load_weights(path: Path) -> Weights:
+def load_weights(path: PathLike) -> Weights:
     """A weight that the file leaves out is 1."""
     record = read_json(path)
     if not isinstance(record, dict):

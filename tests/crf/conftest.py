@@ -3,8 +3,7 @@ from itertools import combinations
 
 import pytest
 
-from nlgkit.crf.counts import SHIPPED_TABLES, load_tables
-from nlgkit.crf.priors import Priors
+from nlgkit.crf.priors import load_priors
 from nlgkit.english import MODIFIERS, PREPOSITIONS
 from nlgkit.evidence import Evidence, Pair, Region
 
@@ -13,7 +12,7 @@ NOUNS = ["person", "horse", "cow", "dog", "cat", "couch", "chair", "bicycle", "b
 
 @pytest.fixture(scope="session")
 def priors():
-    return Priors.from_tables(load_tables(SHIPPED_TABLES))
+    return load_priors()
 
 
 @pytest.fixture(scope="session")

@@ -17,7 +17,7 @@ from nlgkit.formats.text import read_lines
 T = TypeVar("T")
 
 _TOKEN = re.compile(r"[^\W\d_]+|[^\w\s]")
-_ROW = re.compile(r"(.*\S)\s*[\t,;]\s*(\d{1,18})\s*")
+_ROW = re.compile(r"([^\t,;]+)[\t,;] *(\d{1,18})\s*")
 _ARTICLES = ("a", "an", "the")
 _LONGEST_PHRASE = 4  # "on the top of"
 _NOUN_STARTS = {form.split()[0] for form in NOUNS_OF}

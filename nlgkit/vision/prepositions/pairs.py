@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from nlgkit.english import converse
 from nlgkit.evidence import Pair, Region
+from nlgkit.formats.text import PathLike
 from nlgkit.vision.prepositions.boxes import GROUPS, SHIPPED, Floats, load_model, sizes
 from nlgkit.vision.prepositions.masks import Surface, stuff_to_stuff, thing_to_stuff
 
@@ -25,7 +25,7 @@ LEAST_SCORE = 0.05
 class Prepositions:
     """The preposition functions. `model` is a file from `nlgkit train prepositions`."""
 
-    def __init__(self, model: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, model: PathLike | None = None) -> None:
         self._model = load_model(Path(model or SHIPPED))
 
     def relate(self, regions: Sequence[Region], size: tuple[int, int]) -> tuple[Pair, ...]:

@@ -1,0 +1,150 @@
+"""How true scenes are, judged by the photos' true boxes and by what people wrote of them."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, takewhile
+from pathlib import Path
+from typing import TypeVar
+
+from nlgkit.errors import InputError
+from nlgkit.formats.boxes import TrueObject
+from nlgkit.formats.ids import Keyed, align, some
+from nlgkit.scene import Scene
+
+FIGURES = {
+    "object_precision": "kinds of object reported that are there",
+    "object_recall": "kinds of object there that are reported",
+    "count_accuracy": "kinds found whose number is right",
+    "colour_agreement": "colours given that a reference also gives",
+    "colour_coverage": "objects that get a colour, where a reference gives one",
+    "stuff_recall": "stuff reported, where two references name it",
+    "stuff_support": "roads, water and grass reported that a reference hints at",
+    "stuff_indoors": "rooms with outdoor stuff that no reference names",
+    "stray_animals": "photos with a rare animal that no reference names",
+    "unfit_modifiers": "modifiers that are nonsense for their noun",
+}
+# How many words before a noun may hold its colours: "black and white spotted cow".
+COLOUR_REACH = 4
+
+_WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_COLOUR_OF = {
+    word: colour for colour, words in _WORDS["colours"].items() for word in (colour, *words)
+}
+
+T = TypeVar("T")
+_Marks = Iterator[tuple[str, float]]
+
+
+@dataclass(frozen=True)
+class Figure:
+    percent: float | None  # None where there was nothing to judge
+    cases: int
+
+
+def measure(
+    scenes: Sequence[Scene],
+    boxes: Keyed[tuple[TrueObject, ...]] | None,
+    references: Keyed[tuple[str, ...]] | None,
+) -> dict[str, Figure]:
+    """Each of `FIGURES`. Those that need boxes or references have no cases without them."""
+    ids = [scene.id for scene in scenes]
+    if twice := [id for id, count in Counter(ids).items() if count > 1]:
+        raise InputError(f"two scenes have the id {some(twice)}")
+    objects, texts = _for_each(ids, boxes), _for_each(ids, references)
+    marks: dict[str, list[float]] = {name: [] for name in FIGURES}
+    for scene in scenes:
+        found = [_modifier_marks(scene)]
+        if boxes:
+            found.append(_object_marks(scene, objects[scene.id]))
+        if references:
+            lowered = [text.lower() for text in texts[scene.id]]
+            found += [_colour_marks(scene, lowered), _stuff_marks(scene, lowered)]
+        for name, mark in chain(*found):
+            marks[name].append(mark)
+    return {
+        name: Figure(round(100 * sum(cases) / len(cases), 1) if cases else None, len(cases))
+        for name, cases in marks.items()
+    }
+
+
+def _for_each(ids: list[str], keyed: Keyed[T] | None) -> dict[str, T]:
+    if keyed is None:
+        return {}
+    values = align(ids, keyed)
+    if missing := [id for id in ids if id not in values]:
+        raise InputError(f"has nothing for the scenes {some(missing)}", keyed.source or None)
+    return values
+
+
+def _object_marks(scene: Scene, objects: Sequence[TrueObject]) -> _Marks:
+    """An object marked difficult may be reported or not."""
+    reported = Counter(entity.noun for entity in scene.entities)
+    for noun in _WORDS["objects"]:
+        difficult = [true.difficult for true in objects if true.label == noun]
+        least, most = difficult.count(False), len(difficult)
+        if least:
+            yield "object_recall", noun in reported
+        if noun in reported and least:
+            yield "object_precision", True
+            yield "count_accuracy", least <= reported[noun] <= most
+        elif noun in reported and not most:
+            yield "object_precision", False
+
+
+def _colour_marks(scene: Scene, texts: Sequence[str]) -> _Marks:
+    for noun in {entity.noun for entity in scene.entities} & _WORDS["coloured"].keys():
+        if theirs := set(_colours_written(noun, texts)):
+            said = (word for e in scene.entities if e.noun == noun for word in e.modifiers)
+            ours = _COLOUR_OF.keys() & said
+            yield "colour_coverage", bool(ours)
+            if ours:
+                yield "colour_agreement", len(ours & theirs) / len(ours)
+
+
+def _colours_written(noun: str, texts: Sequence[str]) -> Iterator[str]:
+    names = {name + end for name in (noun, *_WORDS["coloured"][noun]) for end in ("", "s", "es")}
+    for text in texts:
+        words = re.findall("[a-z]+", text)
+        for at in (at for at, word in enumerate(words) if word in names):
+            before = words[:at][::-1][:COLOUR_REACH]
+            phrase = takewhile(lambda word: word not in _WORDS["phrase_breaks"], before)
+            yield from (_COLOUR_OF[word] for word in phrase if word in _COLOUR_OF)
+
+
+def _stuff_marks(scene: Scene, texts: Sequence[str]) -> _Marks:
+    reported = {entity.noun for entity in scene.entities}
+    named = {noun: _mentions(words, texts) for noun, words in _WORDS["stuff"].items()}
+    for noun in named:
+        if named[noun] > 1:
+            yield "stuff_recall", noun in reported
+    for noun in reported & _WORDS["hints"].keys():
+        yield "stuff_support", _mentions(_WORDS["hints"][noun], texts) > 0
+    if _mentions(_WORDS["rooms"], texts):
+        yield "stuff_indoors", not all(named[noun] for noun in reported & named.keys())
+    rare = reported.intersection(_WORDS["rare_animals"])
+    yield "stray_animals", not all(_mentions([noun, f"{noun}s"], texts) for noun in rare)
+
+
+def _mentions(words: Iterable[str], texts: Sequence[str]) -> int:
+    """How many of the texts hold one of the words."""
+    pattern = re.compile(r"\b(?:{})\b".format("|".join(words).replace("*", r"\w*")))
+    return sum(1 for text in texts if pattern.search(text))
+
+
+def _modifier_marks(scene: Scene) -> _Marks:
+    lists = _WORDS["unfit"]
+    for entity in scene.entities:
+        noun = entity.noun
+        for word in entity.modifiers:
+            faults = (
+                noun == "person" and (word in _COLOUR_OF or word in lists["person"]),
+                word == "feathered" and noun != "bird",
+                word == "furry" and noun not in (*lists["furred"], "teddy bear"),
+                word in lists["made"] and noun in (*lists["natural"], *lists["furred"], "bird"),
+            )
+            yield "unfit_modifiers", any(faults)
