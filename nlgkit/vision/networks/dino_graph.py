@@ -25,10 +25,18 @@ def _embed(graph: Graph, weights: Weights, pixels: str) -> str:
     patches = graph.op("Conv", pixels, *projection, strides=projection[0].shape[2:])
     positions = weights["embeddings.position_embeddings"]
     trained = positions[:, 1:].reshape(1, TRAINED_GRID, TRAINED_GRID, WIDTH).transpose(0, 3, 1, 2)
-    fitted = graph.op("Resize", trained, "", "", graph.op("Shape", patches), mode="cubic")
+    rows, columns = (_interpolation(graph, patches, axis) for axis in (2, 3))
+    fitted = graph.op("MatMul", graph.op("MatMul", rows, trained), graph.op("Transpose", columns))
     x = graph.op("Reshape", graph.op("Add", patches, fitted), np.array([1, WIDTH, -1], np.int64))
     first = weights["embeddings.cls_token"] + positions[:, :1]
     return graph.op("Concat", first, graph.op("Transpose", x, perm=[0, 2, 1]), axis=1)
+
+
+def _interpolation(graph: Graph, patches: str, axis: int) -> str:
+    """Bicubic resizing along one axis as a matrix, many times faster than resizing each channel."""
+    length = graph.op("Shape", patches, start=axis, end=axis + 1)
+    shape = graph.op("Concat", length, np.array([TRAINED_GRID], np.int64), axis=0)
+    return graph.op("Resize", np.eye(TRAINED_GRID, dtype=np.float32), "", "", shape, mode="cubic")
 
 
 def _block(graph: Graph, weights: Weights, name: str, x: str) -> str:

@@ -26,7 +26,24 @@ def quantise(weight: Array, floor: Array | float = 0.0) -> tuple[Array, Array]:
     """Integer weights, and a scale for each output channel, no smaller than `floor`."""
     rows = weight.reshape(len(weight), -1)
     scale = np.maximum(np.abs(rows).max(axis=1) / WEIGHT_LIMIT, floor + 1e-12).astype(np.float32)
-    return np.round(rows / scale[:, None]).astype(np.int8).reshape(weight.shape), scale
+    exact = rows / scale[:, None]
+    if weight.ndim == 4:
+        kernel = weight[0, 0].size
+        exact = _round_evenly(exact.reshape(-1, kernel) if kernel > 1 else exact)
+    return np.round(exact).astype(np.int8).reshape(weight.shape), scale
+
+
+def _round_evenly(groups: Array) -> Array:
+    """Round so that each row's errors cancel, by turning the closest calls the other way.
+
+    A convolution's inputs are positive, and alike in neighbouring pixels, so errors would add up.
+    """
+    rounded = np.round(groups)
+    errors = groups - rounded
+    excess = np.round(errors.sum(axis=1, keepdims=True))
+    rank = np.argsort(np.argsort(-errors * np.sign(excess), axis=1, kind="stable"), axis=1)
+    rounded += np.sign(excess) * (rank < np.abs(excess))
+    return np.clip(rounded, -WEIGHT_LIMIT, WEIGHT_LIMIT)
 
 
 class Graph:

@@ -1,4 +1,4 @@
-"""DETR's ResNet-50, in float32 or wholly in int8, with batch norm folded into the convolutions."""
+"""DETR's ResNet-50, in float32 or int8, with batch norm folded into the convolutions."""
 
 from __future__ import annotations
 
@@ -27,13 +27,13 @@ class Backbone:
         self.taps: dict[str, str] = {}
 
     def __call__(self, pixels: str) -> str:
-        x = self._tap("pixels", pixels)
-        if x.coding:
-            x = x._replace(tensor=self._graph.op("QuantizeLinear", pixels, *x.coding))
-        x = self._conv(x, "conv1", "bn1", stride=2)
+        # The first layer stays in float32: rounding its weights hurts more than all the others'.
+        x = self._conv(Activation(pixels), "conv1", "bn1", stride=2)
         pooled = self._graph.op(
             "MaxPool", x.tensor, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4
         )
+        if x.coding:
+            pooled = self._graph.op("QuantizeLinear", pooled, *x.coding)
         x = x._replace(tensor=pooled)
         for stage, count in enumerate(BLOCKS, 1):
             for number in range(count):

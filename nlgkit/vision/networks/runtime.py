@@ -78,6 +78,8 @@ def _start(path: Path, provider: str) -> Any:
     options.intra_op_num_threads = 1
     options.log_severity_level = 4  # failures reach us as exceptions
     options.enable_mem_pattern = False  # it would keep a plan for every shape of photo
+    # Or it quantises before the first pooling, which makes that ten times slower.
+    options.add_session_config_entry("session.disable_quant_qdq", "1")
     try:
         return onnxruntime.InferenceSession(path, options, [provider], enable_fallback=False)
     except Exception as error:  # ONNX Runtime's errors share no base
