@@ -24,6 +24,8 @@ class Mention:
     modifiers: tuple[str, ...] = ()
     plural: bool = False
     new: bool = False
+    #: Whether it stands for people; None where we cannot tell.
+    person: bool | None = None
 
     def __str__(self) -> str:
         unit = f"{self.unit} of" if self.unit else ""
@@ -49,21 +51,8 @@ class Reference:
     @property
     def relative_pronoun(self) -> str | None:
         """`who` or `which`; None where we cannot tell whether people are meant."""
-        answers = {is_person(entity) for entity in self.entities}
+        answers = {mention.person for mention in self.mentions}
         return "who" if answers == {True} else "which" if answers == {False} else None
 
     def __str__(self) -> str:
         return english.join(map(str, self.mentions))
-
-
-def is_person(entity: Entity) -> bool | None:
-    """None for a name or a noun outside the vocabulary, which might be either."""
-    if entity.kind != "thing":
-        return None if entity.kind == "name" else False
-    if entity.noun in _PEOPLE:
-        return True
-    return False if entity.noun in _OTHERS else None
-
-
-_PEOPLE = frozenset(english.forms("person", cues=True))
-_OTHERS = {form for noun in english.NOUNS for form in english.forms(noun, cues=True)} - _PEOPLE

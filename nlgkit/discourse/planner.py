@@ -49,7 +49,7 @@ def plan(scene: Scene, *, inventory: bool = False, phrases: facts.Phrases | None
     """
     phrases = phrases or facts.load_phrases(None)
     found = groups(scene)
-    referrer = Referrer(found, phrases.name)
+    referrer = Referrer(scene, found, phrases)
     unrelated = {entity.id for entity in scene.unrelated()}
 
     def stands_apart(group: Group) -> bool:

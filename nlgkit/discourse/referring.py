@@ -1,38 +1,31 @@
-"""Referring expressions that pick out exactly the entities meant.
-
-A modifier is used where that is enough, and an ordinal where it is not. An ordinal counts, in order
-of first mention, the entities that the rest of the phrase fits: "the second white dog".
-"""
+"""Referring expressions that pick out exactly the entities meant."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Iterable, Sequence
 
-from nlgkit import english
+from nlgkit import facts
 from nlgkit.discourse.grouping import Group, is_named, modifiers_of
+from nlgkit.discourse.likes import Likes
 from nlgkit.discourse.mentions import Mention
-from nlgkit.scene import Entity
-
-# From this length on, consecutive ordinals read better as "third to ninth".
-SHORTEST_RANGE = 4
+from nlgkit.scene import Entity, Scene
 
 
 class Referrer:
     """Words each mention in the light of those before it, so call it in the order of the text."""
 
-    def __init__(self, groups: Sequence[Group], name: Callable[[Entity], str]) -> None:
-        named = [group.members[0] for group in groups if is_named(group.members[0])]
-        self._names = {entity.id: name(entity) for entity in named}
-        # "Mercury (planet)" and "Mercury (element)" keep their brackets when they meet.
-        spellings = {(self._names[entity.id], entity.noun) for entity in named}
-        self._namesakes = Counter(short for short, _ in spellings)
-        nouns = {group.noun for group in groups}
-        self._likes = {id(group): _Likes(group, nouns) for group in groups}
-        self._group_of = {entity.id: group for group in groups for entity in group.members}
+    def __init__(self, scene: Scene, groups: Sequence[Group], phrases: facts.Phrases) -> None:
+        named = [entity for entity in scene.entities if is_named(entity)]
+        self._names = {entity.id: phrases.name(entity) for entity in named}
+        self._namesakes = Counter(name for name, _ in {(self._names[e.id], e.noun) for e in named})
+        self._beings = facts.beings(scene, phrases) if named else {}
         self._known: set[str] = set()
+        self._likes: dict[str, Likes] = {}
+        nouns = {group.noun for group in groups}
+        for group in groups:
+            likes = Likes(group, nouns)
+            self._likes.update((entity.id, likes) for entity in group.members)
 
     def knows(self, entity: Entity) -> bool:
         return entity.id in self._known
@@ -42,142 +35,34 @@ class Referrer:
         return is_named(entity) and self._namesakes[self._names[entity.id]] == 1
 
     def has_stated_modifiers(self, entity: Entity) -> bool:
-        return is_named(entity) or not self._likes_of(entity).unstated(entity)
+        return not self._likes[entity.id].unstated(entity)
 
     def count(self, group: Group) -> Mention:
         """Introduce the whole group at once, with the modifiers that its members share."""
-        if is_named(group.members[0]):
-            return self.mention(group.members)[0]
+        first = group.members[0]
+        mention = self._name(first) if is_named(first) else self._likes[first.id].count()
         self._known.update(entity.id for entity in group.members)
-        return self._likes_of(group.members[0]).count()
+        return mention
 
     def mention(self, entities: Iterable[Entity]) -> tuple[Mention, ...]:
         """The fewest phrases that cover the entities: definite if known, indefinite if not."""
-        parts: dict[tuple[int, bool], list[Entity]] = {}
+        parts: dict[tuple[bool, Likes], list[Entity]] = {}
         for entity in entities:
-            parts.setdefault((id(self._group_of[entity.id]), self.knows(entity)), []).append(entity)
+            parts.setdefault((self.knows(entity), self._likes[entity.id]), []).append(entity)
         mentions: list[Mention] = []
         # The known go first, as in "the first dog and a second dog".
-        for (_, known), members in sorted(parts.items(), key=lambda part: not part[0][1]):
-            first = members[0]
-            self._known.update(entity.id for entity in members)
-            if is_named(first):
-                modifiers = () if known else modifiers_of(first)
-                name = self._names[first.id] if self.is_plain_name(first) else first.noun
-                mentions.append(Mention((first,), name, modifiers=modifiers))
+        for (known, likes), members in sorted(parts.items(), key=lambda part: not part[0][0]):
+            if is_named(members[0]):
+                mentions.append(self._name(members[0]))
             else:
-                likes = self._likes_of(first)
                 mentions += likes.recall(members) if known else likes.introduce(members)
+            self._known.update(entity.id for entity in members)
         return tuple(mentions)
 
-    def _likes_of(self, entity: Entity) -> _Likes:
-        return self._likes[id(self._group_of[entity.id])]
-
-
-class _Likes:
-    """Tells apart the members of one group."""
-
-    def __init__(self, group: Group, nouns: set[str]) -> None:
-        self._group = group
-        self._nouns = nouns
-        self._own = {
-            entity.id: tuple(word for word in modifiers_of(entity) if word not in group.modifiers)
-            for entity in group.members
-        }
-        self._traits = {id: _traits((*group.modifiers, *own)) for id, own in self._own.items()}
-        self._fits: dict[frozenset[str], int] = {}
-        self._ordinals: dict[str, int] = {}
-
-    def unstated(self, entity: Entity) -> bool:
-        return bool(self._own[entity.id]) and entity.id not in self._ordinals
-
-    def count(self) -> Mention:
-        return self._indefinite(self._group.members, self._group.modifiers, earlier=0)
-
-    def introduce(self, members: Sequence[Entity]) -> list[Mention]:
-        mentions = []
-        for alike in self._by_modifiers(members):
-            earlier = self._number(alike)[0] - 1
-            mentions.append(self._indefinite(alike, modifiers_of(alike[0]), earlier))
-        return mentions
-
-    def recall(self, members: Sequence[Entity]) -> list[Mention]:
-        parts = self._by_modifiers(members)
-        # "The black dog and the white dog" says more than "the two dogs", and is hardly longer.
-        is_told_apart = len(members) == 2 and all(self._fitting(e) == 1 for e in members)
-        if len(members) == len(self._group.members) and not is_told_apart:
-            number = english.number_word(len(members)) if len(members) > 1 else ""
-            return [self._phrase(members, "the", number, ())]
-        return [self._definite(alike) for alike in parts]
-
-    def _definite(self, alike: Sequence[Entity]) -> Mention:
-        ordinals, own = sorted(self._number(alike)), self._own[alike[0].id]
-        # A "hot" "dog" must not be taken for the scene's "hot dog".
-        clashes = english.modified(self._group.noun, own) in self._nouns
-        if len(alike) < self._fitting(alike[0]) or clashes:
-            return self._phrase(alike, "the", _ordinal_words(ordinals), own)
-        number = english.number_word(len(alike)) if len(alike) > 1 else ""
-        return self._phrase(alike, "the", number, own)
-
-    def _indefinite(
-        self, alike: Sequence[Entity], modifiers: tuple[str, ...], earlier: int
-    ) -> Mention:
-        if len(alike) > 1:
-            determiner, number = "", english.number_word(len(alike)) + (" more" if earlier else "")
-        elif earlier:
-            number = english.ordinal(earlier + 1)
-            determiner = english.article(number)
-        else:
-            determiner, number = english.determiner(self._group.noun, modifiers), ""
-        return replace(self._phrase(alike, determiner, number, modifiers), new=True)
-
-    def _phrase(
-        self, entities: Sequence[Entity], determiner: str, number: str, modifiers: tuple[str, ...]
-    ) -> Mention:
-        noun, several = self._group.noun, len(entities) > 1
-        unit = (english.unit(noun) or "") if number else ""
-        if several:
-            noun, unit = (noun, english.plural(unit)) if unit else (english.plural(noun), "")
-        plural = several or (not unit and english.is_plural(noun))
-        return Mention(tuple(entities), noun, determiner, number, unit, modifiers, plural)
-
-    def _by_modifiers(self, members: Sequence[Entity]) -> list[list[Entity]]:
-        parts: dict[frozenset[str], list[Entity]] = {}
-        for entity in members:
-            parts.setdefault(frozenset(self._own[entity.id]), []).append(entity)
-        return list(parts.values())
-
-    def _fitting(self, entity: Entity) -> int:
-        """How many members a phrase with this entity's modifiers could mean."""
-        traits = self._traits[entity.id]
-        if traits not in self._fits:
-            self._fits[traits] = sum(traits <= other for other in self._traits.values())
-        return self._fits[traits]
-
-    def _number(self, alike: Sequence[Entity]) -> list[int]:
-        for entity in alike:
-            if entity.id not in self._ordinals:
-                traits = self._traits[entity.id]
-                earlier = sum(traits <= self._traits[other] for other in self._ordinals)
-                self._ordinals[entity.id] = earlier + 1
-        return [self._ordinals[entity.id] for entity in alike]
-
-
-_SAME_AS = {name: word for word, entry in english.MODIFIERS.items() for name in entry.names}
-
-
-def _traits(modifiers: Iterable[str]) -> frozenset[str]:
-    """Word by word, since "the gray cat" also fits a "dark grey" one."""
-    words = " ".join(modifiers).casefold().split()
-    return frozenset(_SAME_AS.get(word, word) for word in words)
-
-
-def _ordinal_words(ordinals: Sequence[int]) -> str:
-    """`second`, `first three`, `second and fifth to ninth`."""
-    if len(ordinals) > 1 and ordinals[-1] == len(ordinals):
-        return f"first {english.number_word(len(ordinals))}"
-    words = []
-    for _, pairs in groupby(enumerate(ordinals), key=lambda pair: pair[1] - pair[0]):
-        run = [english.ordinal(number) for _, number in pairs]
-        words += [f"{run[0]} to {run[-1]}"] if len(run) >= SHORTEST_RANGE else run
-    return english.join(words)
+    def _name(self, entity: Entity) -> Mention:
+        # "Mercury (planet)" and "Mercury (element)" keep their brackets when they meet.
+        name = self._names[entity.id] if self.is_plain_name(entity) else entity.noun
+        modifiers = () if self.knows(entity) else modifiers_of(entity)
+        being = "thing" if entity.kind == "value" else self._beings.get(entity.id)
+        person = None if being is None else being == "person"
+        return Mention((entity,), name, modifiers=modifiers, person=person)

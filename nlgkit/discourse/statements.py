@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from nlgkit import english, facts
 from nlgkit.discourse.aggregation import Message, is_reflexive
 from nlgkit.discourse.grouping import is_named
-from nlgkit.discourse.mentions import Mention, Reference, is_person
+from nlgkit.discourse.mentions import Mention, Reference
 from nlgkit.discourse.referring import Referrer
 from nlgkit.english.prepositions import is_preposition
 
@@ -108,7 +108,7 @@ def _predicate(clauses: Sequence[facts.Clause], object: Reference, plural: bool)
 def _object(clauses: Sequence[facts.Clause], subject: Reference, referrer: Referrer) -> Reference:
     first = clauses[0]
     if is_reflexive(first) and not is_named(first.object) and not first.attribute:
-        plural = subject.plural or bool(is_person(first.object))
+        plural = subject.plural or bool(subject.mentions[0].person)
         return Reference((Mention((first.object,), "themselves" if plural else "itself"),))
     # A name is worded to suit its clause, which may give it an article or take one away.
     worded = {c.object.id: c.complement for c in clauses if referrer.is_plain_name(c.object)}
@@ -129,5 +129,5 @@ def _pronoun(subject: Reference, previous: Statement) -> str | None:
     if subject.plural:
         # Two singular objects could be "they" together.
         return "they" if len(mentions) == 1 and not mentions[0].plural else None
-    has_rival = any(not m.plural and not is_person(m.entities[0]) for m in mentions)
-    return "it" if is_person(subject.entities[0]) is False and not has_rival else None
+    has_rival = any(not (m.plural or m.person or m.entities[0].kind == "value") for m in mentions)
+    return "it" if subject.mentions[0].person is False and not has_rival else None

@@ -39,9 +39,10 @@ class Sentences:
             colour = english.join(english.adjectives(mention.modifiers)) or "visible"
             yield specs.simple_clause(f"the {mention.noun}", "be", colour)
         if named:
-            yield specs.simple_clause(
-                "the facts", "mention", specs.noun_phrases(named), plural=True
-            )
+            clause = specs.simple_clause("the facts", "mention", specs.noun_phrases(named))
+            if also:
+                clause.addPreModifier("also")
+            yield clause
 
     def _statements(self, statements: Sequence[Statement]) -> Iterator[Spec]:
         waiting = deque(statements)

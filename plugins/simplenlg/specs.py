@@ -89,9 +89,9 @@ class Specs:
         clause.setFeature(Feature.APPOSITIVE, True)
         return clause
 
-    def simple_clause(self, subject: str, verb: str, object: Spec, *, plural: bool = False) -> Spec:
+    def simple_clause(self, subject: str, verb: str, object: Spec) -> Spec:
         topic = self._noun_phrase(subject)
-        topic.setPlural(plural)
+        topic.setPlural(english.is_plural(subject))
         return self._factory.createClause(topic, verb, object)
 
     def _topic(self, statement: Statement) -> Spec:

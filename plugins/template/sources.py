@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from nlgkit import InputError
-from nlgkit.formats.text import read_text, straighten
+from nlgkit.formats import read_text, straighten
 
 SUFFIX = ".j2"
 BUILT_IN = Path(str(import_module("nlgkit.templates").__file__)).with_name("sentences")
