@@ -14,13 +14,13 @@ from nlgkit.formats.text import (
     MAX_LINE,
     PathLike,
     check_length,
+    check_size,
     compose,
     peek,
     raw_lines,
     suffix,
 )
 
-MAX_ROWS = 5_000_000
 # `image_id` comes first because COCO's `id` numbers the caption, not the photo.
 ID_NAMES = (
     *("image_id", "id", "image", "img_id", "image_name", "file_name", "file", "img", "photo"),
@@ -61,9 +61,7 @@ def _bounded(path: PathLike) -> list[str]:
     for line in raw_lines(path, MAX_DOCUMENT):
         lines.append(line)
         size += len(line)
-        if size > MAX_DOCUMENT or len(lines) > MAX_ROWS:
-            cause = f"the file has more than {MAX_DOCUMENT:,} characters or {MAX_ROWS:,} lines"
-            raise InputError(cause, path)
+        check_size(size, len(lines), path)
     return lines
 
 

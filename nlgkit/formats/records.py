@@ -9,7 +9,15 @@ from itertools import chain
 from typing import Any
 
 from nlgkit.errors import InputError
-from nlgkit.formats.text import MAX_DOCUMENT, PathLike, join_lines, raw_lines, straighten, suffix
+from nlgkit.formats.text import (
+    MAX_DOCUMENT,
+    MAX_PARTS,
+    PathLike,
+    join_lines,
+    raw_lines,
+    straighten,
+    suffix,
+)
 
 MAX_DEPTH = 64
 
@@ -96,6 +104,9 @@ def brief(value: object) -> str:
 
 
 def _decode(text: str, path: PathLike, first: int) -> list[tuple[str, Any]]:
+    if len(text) > MAX_PARTS and text.count(",") > MAX_PARTS:
+        cause = f"one JSON document holds over {MAX_PARTS:,} values; write it as JSON Lines"
+        raise InputError(cause, path, f"line {first}")
     too_deep = InputError(f"the JSON nests deeper than {MAX_DEPTH} levels", path, f"line {first}")
     try:
         try:

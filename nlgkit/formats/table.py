@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from nlgkit.errors import InputError
-from nlgkit.formats.text import PathLike, read_lines
+from nlgkit.formats.text import PathLike, check_length, read_lines
 
 #: Each column's own name, and the headers that mean it, the most telling first.
 Columns = Mapping[str, Sequence[str]]
@@ -17,6 +17,7 @@ Columns = Mapping[str, Sequence[str]]
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _DELIMITERS = "\t,;|"
 _HEADER_WITHIN = 30  # lines
+_LONGEST_HEADER = 20_000  # characters
 # Most TSV is written without quoting, so a cell may simply begin with a quoted word.
 _BARE_QUOTE = re.compile(r'(?<![^\t])"[^"\t]++"[^"\t][^\t]*')
 
@@ -45,6 +46,7 @@ def parse_table(
     repeatable: Collection[str] = (),
 ) -> Iterator[tuple[str, dict[str, list[str]]]]:
     """As `read_table`. A repeatable column may come many times: `caption 1`, `caption 2`."""
+    lines = _short(lines, path)
     head = list(islice(lines, _HEADER_WITHIN))
     header = find_header(head, columns, required, repeatable)
     if header is None:
@@ -67,7 +69,7 @@ def find_header(
     """The line that names most of the columns, and all the required ones."""
     headers = []
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        for delimiter in _DELIMITERS:
+        for delimiter in _DELIMITERS if len(line) < _LONGEST_HEADER else "":
             try:
                 cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             except csv.Error:
@@ -86,6 +88,12 @@ def find_header(
 def field_name(heading: str) -> str:
     """`Image ID`, `image_id` and `imageId` are one name."""
     return re.sub(r"[\W_]", "", heading).lower()
+
+
+def _short(lines: Iterator[str], path: PathLike) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        check_length(line, path, number)
+        yield line
 
 
 def _positions(names: list[str], headings: Sequence[str], numbered: bool) -> list[int]:

@@ -21,6 +21,8 @@ PathLike = str | os.PathLike[str]
 MAX_LINE = 1_000_000
 # COCO's largest caption file is one line of about 90 million characters.
 MAX_DOCUMENT = 150_000_000
+# JSON values, XML tags or lines held at once: each costs far more memory than its characters.
+MAX_PARTS = 6_000_000
 
 _HEAD = 1 << 16
 _BOMS = (
@@ -72,8 +74,7 @@ def join_lines(lines: Iterable[str], path: PathLike) -> str:
     size = 0
     for number, line in enumerate(lines):
         size += len(line) + 1
-        if size > MAX_DOCUMENT:
-            raise InputError(f"the file is longer than {MAX_DOCUMENT:,} characters", path)
+        check_size(size, number, path)
         whole.write("\n" + line if number else line)
     return whole.getvalue()
 
@@ -84,6 +85,13 @@ def peek(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
         if line.strip():
             return line, chain(("" for _ in range(blanks)), [line], lines)
     return "", iter(())
+
+
+def check_size(characters: int, lines: int, path: PathLike) -> None:
+    """For a file that is held whole."""
+    if characters > MAX_DOCUMENT or lines > MAX_PARTS:
+        cause = f"the file has more than {MAX_DOCUMENT:,} characters or {MAX_PARTS:,} lines"
+        raise InputError(cause, path)
 
 
 def check_length(line: str, path: PathLike, number: int, limit: int = MAX_LINE) -> None:
@@ -161,9 +169,14 @@ def _encoding(head: bytes) -> str:
 
 def _checked(stream: IO[str], path: PathLike, limit: int) -> Iterator[str]:
     utf8_seen = legacy_seen = False
+    last_filled = 0
     for number, raw in enumerate(iter(lambda: stream.readline(limit + 3), ""), 1):
         line = raw.removesuffix("\n").removesuffix("\r")
         check_length(line, path, number, limit)
+        if line.strip():
+            last_filled = number
+        elif number - last_filled > MAX_LINE:
+            raise InputError(f"more than {MAX_LINE:,} blank lines in a row", path, f"line {number}")
         if "\0" in line:
             raise InputError("not a text file: it holds a zero byte", path, f"line {number}")
         if not line.isascii():

@@ -14,7 +14,7 @@ from defusedxml.ElementTree import fromstring
 
 from nlgkit.errors import InputError
 from nlgkit.formats import kinds
-from nlgkit.formats.text import PathLike, read_text, suffix
+from nlgkit.formats.text import MAX_PARTS, PathLike, read_text, suffix
 from nlgkit.scene import Entity, Relation, Scene
 
 
@@ -47,6 +47,8 @@ def read_webnlg(path: PathLike) -> Iterator[Entry]:
 
 
 def parse_webnlg(text: str, path: PathLike) -> Iterator[Entry]:
+    if text.count("<") > MAX_PARTS // 2:
+        raise InputError(f"the XML has more than {MAX_PARTS // 2:,} tags; split it", path)
     try:
         # The text is decoded already, so the declared encoding no longer holds.
         root = fromstring(re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", text))
