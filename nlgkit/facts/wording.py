@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nlgkit import english
 from nlgkit.facts import words
+from nlgkit.facts.values import WHEN, Sort
 from nlgkit.scene import Entity
 
 _SLOT = r"\{(?:subject|object)\}"
 _SHAPE = re.compile(
-    rf"(?:[Tt]he (?P<attribute>[^{{}}]+) (?P<link>of|in|for|at) )?(?P<first>{_SLOT})"
+    rf"(?:[Tt]he (?P<attribute>[^{{}}]+) (?P<link>of|in|for|at|by) )?(?P<first>{_SLOT})"
     rf"(?:'s (?P<owned>[^{{}}]+?)(?= (?:is|was|are|were|includes?) ))?"
     rf" (?P<verb>[^\s{{}}]+) (?P<before>[^{{}}]*?) ?(?P<second>{_SLOT})(?P<after>[^{{}}]*?)\.?"
 )
@@ -42,6 +43,31 @@ class Wording:
             "'s" if match["owned"] else match["link"] or "of",
             match["first"] == "{object}",
         )
+
+    @property
+    def words(self) -> list[str]:
+        """Its own words, without the slots and the `the` and `of` around an attribute."""
+        return f"{self.attribute} {self.verb} {self.before} {self.after}".split()
+
+    @property
+    def is_plural(self) -> bool:
+        return self.verb in ("are", "were", "have", "include")
+
+    def pluralised(self) -> Wording:
+        """For a list of objects: `the leaders of {subject} are {object}`."""
+        if not self.attribute or self.before or self.verb not in ("is", "was"):
+            return self
+        attribute = english.plural(self.attribute)
+        return replace(self, attribute=attribute, verb=words.plural_verb(self.verb))
+
+    def clause(self, subject: Entity, object: Entity, complement: str) -> Clause:
+        before, after = self.before, self.after
+        # Neither "in the the Jazz genre" nor "in the energy industry industry".
+        if before.rpartition(" ")[2] == "the" and complement.lower().startswith("the "):
+            before = before.removesuffix("the").rstrip()
+        if after and complement.lower().endswith(f" {after.lower()}"):
+            after = ""
+        return Clause(subject, self.attribute, self.verb, before, object, complement, after, self.link)
 
     def __str__(self) -> str:
         first, second = ("{object}", "{subject}") if self.inverted else ("{subject}", "{object}")
@@ -91,6 +117,18 @@ class Clause:
         """The whole clause, without a capital or a full stop."""
         owner = owned(self.attribute, self.link, subject_words)
         return spaced(owner, self.verb_phrase(object_words))
+
+
+def of_participle(word: str, tail: str, sort: Sort, adverb: str = "") -> Wording:
+    """From a word that may be a past tense or a participle: `died in`, but `was founded in`."""
+    verb = words.verb_of(word, "participle")
+    stative = word in words.listed("verbs", "stative") and sort not in WHEN
+    intransitive = verb in words.listed("verbs", "intransitive") and not tail.startswith("by")
+    if not adverb and (not tail or (intransitive and not stative)):
+        return Wording(words.past(verb) if verb else word, tail)
+    if intransitive:
+        return Wording("has", spaced(adverb, word, tail))
+    return Wording("is" if stative else "was", spaced(adverb, word, tail))
 
 
 def owned(attribute: str, link: str, owner: str) -> str:

@@ -11,6 +11,8 @@ from typing import Any
 from nlgkit.english import lexicon
 from nlgkit.english.nouns import with_s
 
+Words = tuple[str, ...]
+
 PREPOSITIONS = lexicon.words("function_words", "prepositions")
 DETERMINERS = lexicon.words("function_words", "determiners")
 
@@ -85,6 +87,17 @@ def lemma(word: str) -> str:
     guess = re.sub(r"ie[sd]$", "y", word)
     guess = re.sub(r"(?<=[sc]h|ss)es$|(?<!s)s$|ed$", "", guess)
     return verb_of(word, "present") or verb_of(word, "past") or guess
+
+
+def plural_verb(word: str) -> str:
+    """The finite verb as it is after a plural subject."""
+    irregular = {"is": "are", "was": "were"}
+    return irregular.get(word) or (word if is_past(word) else lemma(word))
+
+
+def preposition_after(word: str) -> str:
+    """What joins `located` or `similar` to an object; empty for most words."""
+    return next((p for p in _data()["governs"] if word in listed("governs", p)), "")
 
 
 def agent_verb(noun: str) -> str | None:

@@ -1,0 +1,62 @@
+"""Whether an entity is a person or a thing, which decides between `who`, and `which` or `it`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from functools import lru_cache
+
+from nlgkit import english
+from nlgkit.facts import names
+from nlgkit.facts.phrases import Being, Phrases
+from nlgkit.facts.values import display
+from nlgkit.facts.words import agent_verb, event_verb, listed, predicate_words, verb_of
+from nlgkit.scene import Entity, Scene
+
+# A sign of a person outweighs any other: calling someone "it" is the worse mistake.
+_PERSON_BY_RULE = 1000
+# No person's name starts with an article, or holds a colon, a number or one of these words.
+_NOT_A_PERSON = re.compile(r"^(?:The|An?) |[:!?]|\b\d+\b| (?:and|at|for|in|on|to|with) ")
+
+
+def beings(scene: Scene, phrases: Phrases) -> dict[str, Being]:
+    """`person` or `thing` by entity id, for the entities whose predicates or names tell."""
+    votes: dict[str, Counter[Being | None]] = defaultdict(Counter)
+    for relation in scene.relations:
+        usage = phrases.usage(relation.predicate)
+        ids, learnt = (relation.subject, relation.object), (usage.subject, usage.object)
+        for id, known, guessed in zip(ids, learnt, by_rule(relation.predicate), strict=True):
+            votes[id][known] += 1
+            votes[id][guessed] += _PERSON_BY_RULE if guessed == "person" else 2
+    found: dict[str, Being] = {}
+    for entity in scene.entities:
+        count = votes[entity.id]
+        count[_by_noun(entity, phrases)] += 2
+        if count["person"] != count["thing"]:
+            found[entity.id] = "person" if count["person"] > count["thing"] else "thing"
+    return found
+
+
+@lru_cache(maxsize=4096)
+def by_rule(predicate: str) -> tuple[Being | None, Being | None]:
+    """What a predicate's subject and object must be, where its own words leave no doubt."""
+    words = predicate_words(predicate)
+    said = {*words, *(agent_verb(w) or event_verb(w) or verb_of(w, "participle") for w in words)}
+    subject: Being | None = None
+    if said & listed("heads", "of_people"):
+        subject = "person"
+    elif said & listed("heads", "of_things") and words[-1] != "of":
+        # Whoever "wrote" or "directed" something is no thing; what was "writtenBy" is.
+        subject = None if len(words) == 1 and verb_of(words[0], "past") else "thing"
+    if english.singular(words[-1]) in listed("heads", "people"):
+        return subject, "person"
+    return subject, "thing" if words[-1] in listed("heads", "place") else None
+
+
+def _by_noun(entity: Entity, phrases: Phrases) -> Being | None:
+    if entity.kind != "name":
+        word = english.NOUNS.get(entity.noun)
+        return "person" if word and word.category == "person" else "thing" if word else None
+    name = display(entity)
+    family = names.head(name) in phrases.names.take_the
+    return "thing" if family or _NOT_A_PERSON.search(name) else None

@@ -1,0 +1,56 @@
+"""Learns phrases from scenes and the texts that people wrote for them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from nlgkit.errors import InputError
+from nlgkit.facts.learning import habits, ranking
+from nlgkit.facts.learning.marking import Example, Fact, example
+from nlgkit.facts.learning.spellings import learn_names
+from nlgkit.facts.phrases import LIST_OF, Phrases, Usage
+from nlgkit.facts.values import sort_of
+from nlgkit.progress import Progress
+from nlgkit.scene import Scene
+
+
+def learn_phrases(
+    pairs: Iterable[tuple[Scene, Sequence[str]]], *, progress: Progress | None = None
+) -> Phrases:
+    """Phrases from scenes, each with one or more texts that state its triples."""
+    report = progress or (lambda stage, done, total: None)
+    examples = []
+    for scene, texts in pairs:
+        if texts and scene.relations:
+            examples.append(example(scene, texts))
+            report("Reading texts", len(examples), None)
+    if not examples:
+        raise InputError("there is nothing to learn from: no item has both triples and a text")
+    return from_examples(examples, report)
+
+
+def from_examples(examples: Sequence[Example], report: Progress) -> Phrases:
+    by_predicate: dict[str, list[Fact]] = defaultdict(list)
+    for fact in (fact for example in examples for fact in example.facts()):
+        by_predicate[fact.predicate].append(fact)
+    positions, commas = habits.positions(examples), habits.commas(examples)
+    beings = habits.beings(examples)
+    usages = {}
+    for predicate, facts in sorted(by_predicate.items()):
+        by_list = defaultdict(list)
+        for fact in facts:
+            by_list[LIST_OF[sort_of(fact.object)]].append(fact)
+        lowercase = habits.is_lowercased(facts)
+        ranked = {key: ranking.rank(some, lowercase) for key, some in sorted(by_list.items())}
+        usages[predicate] = Usage(
+            {key: found.wordings for key, found in ranked.items() if found.wordings},
+            ranked["wordings"].beside if "wordings" in ranked else {},
+            positions.get(predicate, Usage.position),
+            habits.being_of((fact.subject for fact in facts), beings),
+            habits.being_of((fact.object for fact in facts), beings),
+            lowercase,
+            tuple(sorted(commas.get(predicate, ()))),
+        )
+        report("Learning wordings", len(usages), len(by_predicate))
+    return Phrases(usages, learn_names(examples))

@@ -1,0 +1,94 @@
+"""What the texts show of a predicate besides its wording: its place, its joints, its pronouns."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise, permutations
+
+from nlgkit.facts.phrases import Being
+from nlgkit.facts.learning.marking import Example, Fact, Marked, Mention
+
+P = dict(joint=0.3, low=0.5)
+_PRONOUNS: dict[str, Being] = {
+    **dict.fromkeys(("he", "she", "his", "her", "who"), "person"),
+    **dict.fromkeys(("it", "its", "which", "where"), "thing"),
+}
+
+
+def positions(examples: Iterable[Example]) -> dict[str, float]:
+    """How late each predicate comes among the facts of its subject, from 0 to 1."""
+    places = defaultdict(list)
+    for example in examples:
+        for text in example.texts:
+            order = list(dict.fromkeys(t.noun for t in text if isinstance(t, Mention)))
+            siblings = defaultdict(list)
+            for subject, predicate, object in example.triples:
+                if object in order:
+                    siblings[subject].append((order.index(object), predicate))
+            for found in siblings.values():
+                for rank, (_, predicate) in enumerate(sorted(found) if len(found) > 1 else ()):
+                    places[predicate].append(rank / (len(found) - 1))
+    return {p: round((sum(found) + 1) / (len(found) + 2), 2) for p, found in places.items()}
+
+
+def commas(examples: Iterable[Example]) -> dict[str, list[str]]:
+    """For each predicate, those after whose object its own needs only a comma: `Paris, France`."""
+    chances: Counter[tuple[str, str]] = Counter()
+    taken: Counter[tuple[str, str]] = Counter()
+    for example in examples:
+        pairs = [
+            ((predicate, earlier), (first, second))
+            for (subject, earlier, first), (same, predicate, second) in permutations(example.triples, 2)
+            if subject == same and predicate != earlier and first != second
+        ]
+        for text in example.texts:
+            joined = set(_comma_pairs(text))
+            chances.update(predicates for predicates, _ in pairs)
+            taken.update(predicates for predicates, nouns in pairs if nouns in joined)
+    found = defaultdict(list)
+    for (predicate, earlier), count in taken.items():
+        if count > P["joint"] * chances[predicate, earlier] + 2:
+            found[predicate].append(earlier)
+    return found
+
+
+def _comma_pairs(text: Marked) -> Iterator[tuple[str, str]]:
+    for first, joint, second in zip(text, text[1:], text[2:], strict=False):
+        if isinstance(first, Mention) and joint == "," and isinstance(second, Mention):
+            yield first.noun, second.noun
+
+
+def beings(examples: Iterable[Example]) -> dict[str, Being]:
+    """Which nouns are people, by the pronouns that texts use where only one noun can be meant."""
+    votes: dict[str, Counter[Being]] = defaultdict(Counter)
+    for example in examples:
+        subjects = {subject for subject, _, _ in example.triples}
+        for text in example.texts:
+            for before, token in pairwise(t for t in text if t != ","):
+                word = token.lower() if isinstance(token, str) else ""
+                if word not in _PRONOUNS:
+                    continue
+                if word.startswith("wh"):
+                    if isinstance(before, Mention) and before.noun in subjects:
+                        votes[before.noun][_PRONOUNS[word]] += 1
+                elif len(subjects) == 1:
+                    votes[next(iter(subjects))][_PRONOUNS[word]] += 1
+    return {noun: counts.most_common(1)[0][0] for noun, counts in votes.items()}
+
+
+def being_of(nouns: Iterable[str], known: dict[str, Being]) -> Being | None:
+    """What nearly all of these nouns are, if anything."""
+    counts = Counter(known[noun] for noun in set(nouns) if noun in known)
+    return next((b for b, count in counts.items() if count >= 0.9 * counts.total()), None)
+
+
+def is_lowercased(facts: Sequence[Fact]) -> bool:
+    """Whether people mostly write the predicate's objects as common nouns."""
+    votes: dict[str, list[bool]] = defaultdict(list)
+    for fact in facts:
+        if fact.object[0].isupper() and fact.object[1:].islower():
+            mentions = (t for text in fact.texts for t in text if isinstance(t, Mention))
+            votes[fact.object] += [m.surface.islower() for m in mentions if m.noun == fact.object]
+    shares = [sum(found) / len(found) for found in votes.values() if found]
+    return sum(shares) > P["low"] * len(shares)

@@ -1,0 +1,79 @@
+"""Lines a text up with its triples: which words are a mention of which entity."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from nlgkit.facts.mentions import Span, find
+from nlgkit.scene import Scene
+
+_TOKEN = re.compile(r"'s\b|\w+(?:-\w+)*|\S")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`noun` as the text has it: `surface`, after `the` or not."""
+
+    noun: str
+    surface: str
+    the: bool
+
+
+Token = str | Mention
+Marked = tuple[Token, ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A scene's triples, as nouns and predicates, with its texts."""
+
+    triples: tuple[tuple[str, str, str], ...]
+    texts: tuple[Marked, ...]
+
+    def facts(self) -> Iterator[Fact]:
+        for subject, predicate, object in self.triples:
+            siblings = frozenset(p for s, p, _ in self.triples if s == subject and p != predicate)
+            yield Fact(subject, predicate, object, self.texts, len(self.triples), siblings)
+
+
+@dataclass(frozen=True)
+class Fact:
+    """One of the `company` triples of an example. `siblings` are its subject's other predicates."""
+
+    subject: str
+    predicate: str
+    object: str
+    texts: tuple[Marked, ...]
+    company: int
+    siblings: frozenset[str]
+
+
+def example(scene: Scene, texts: Iterable[str]) -> Example:
+    triples = tuple((s.noun, predicate, o.noun) for s, predicate, o in scene.triples())
+    return Example(triples, tuple(mark(text, scene) for text in texts))
+
+
+def mark(text: str, scene: Scene) -> Marked:
+    """The text's tokens, with each mention of an entity, and its `the`, as one token."""
+    text = text.replace("’", "'")
+    tokens: list[Token] = []
+    position = 0
+    for (start, end), noun in sorted(_spans(text, scene).items()):
+        tokens += _TOKEN.findall(text[position:start])
+        the = bool(tokens) and tokens[-1] in ("the", "The")
+        tokens[len(tokens) - the :] = [Mention(noun, text[start:end], the)]
+        position = end
+    return (*tokens, *_TOKEN.findall(text[position:]))
+
+
+def _spans(text: str, scene: Scene) -> dict[Span, str]:
+    """Longer mentions win: the `Texas` of `University of Texas` is not the state."""
+    found = [(span, e.noun) for e in scene.entities for span in find(text, e.noun)]
+    found.sort(key=lambda pair: (pair[0][0] - pair[0][1], len(pair[1])))
+    spans: dict[Span, str] = {}
+    for (start, end), noun in found:
+        if all(end <= left or right <= start for left, right in spans):
+            spans[start, end] = noun
+    return spans

@@ -1,0 +1,160 @@
+"""Aggregation: the triples of each subject, folded into as few statements as say them all."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from nlgkit import english
+from nlgkit.facts.phrases import Being, Phrases, guessed
+from nlgkit.facts.values import sort_of
+from nlgkit.facts.wording import Wording
+from nlgkit.facts.words import PREPOSITIONS, is_participle, predicate_words
+from nlgkit.scene import Entity, Scene
+
+P = dict(plain=0, beside=1, mis=1)
+
+
+@dataclass(frozen=True)
+class Said:
+    """An object with its predicate, and the comma or preposition that adds it to a statement."""
+
+    predicate: str
+    entity: Entity
+    joint: str = ""
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`wording` with a list of `objects`, then `extras`: `was born in Ohio`, `on May 1, 1900`.
+
+    `alone` is the wording for a sentence that says nothing else.
+    """
+
+    wording: Wording
+    alone: Wording
+    objects: tuple[Said, ...]
+    extras: tuple[Said, ...] = ()
+
+    @property
+    def last(self) -> Said:
+        return (self.extras or self.objects)[-1]
+
+
+def statements(
+    scene: Scene, phrases: Phrases, beings: Mapping[str, Being]
+) -> dict[str, list[Statement]]:
+    """Each subject's statements by its id, in the order in which people give them."""
+    said: dict[str, list[Said]] = {}
+    for subject, predicate, object in dict.fromkeys(scene.triples()):
+        said.setdefault(subject.id, []).append(Said(predicate, object))
+    found = {}
+    for id, facts in said.items():
+        # An object with facts of its own goes last in its list, next to its relative clause.
+        facts.sort(key=lambda f: (phrases.usage(f.predicate).position, f.entity.id in said))
+        company = {fact.predicate for fact in facts}
+        familiar = all(map(phrases.knows, company))
+        single = [_worded(f, phrases, company, familiar, beings.get(id)) for f in facts]
+        found[id] = _listed(_extended(_shared_object(single), phrases))
+    return found
+
+
+def _worded(
+    fact: Said, phrases: Phrases, company: set[str], familiar: bool, being: Being | None
+) -> Statement:
+    usage, wordings = phrases.usage(fact.predicate), phrases.wordings(fact.predicate, fact.entity)
+    if P["mis"] and being and usage.subject not in (None, being):
+        # "is signed to" was learnt of singers, and must not be said of their records.
+        wordings = guessed(fact.predicate, fact.entity)
+    elif not familiar:
+        if P["plain"] and wordings[0].verb == "is" and wordings[0].before in PREPOSITIONS and not wordings[0].attribute:
+            wordings = guessed(fact.predicate, fact.entity)
+    elif P["beside"] and sort_of(fact.entity.noun) == "other":
+        special = [wording for other, wording in usage.beside.items() if other in company]
+        wordings = (*special[:1], *wordings)
+    upright = [wording for wording in wordings if not wording.inverted]
+    # A verb phrase can share its subject with others; an attribute cannot.
+    best = next((wording for wording in upright if not wording.attribute), upright[0])
+    plural = english.is_plural(phrases.name(fact.entity))
+    alone = next(w for w in wordings if not w.inverted or w.is_plural == plural)
+    return Statement(best, alone, (fact,))
+
+
+def _shared_object(found: Sequence[Statement]) -> list[Statement]:
+    """`was written by Ann` and `was directed by Ann` become `was written and directed by Ann`."""
+    merged: dict[object, Statement] = {}
+    for number, statement in enumerate(found):
+        wording = statement.wording
+        participle, _, preposition = wording.before.partition(" ")
+        fits = _is_event(wording) and is_participle(participle) and preposition in PREPOSITIONS
+        key = (wording.verb, preposition, statement.last.entity.id) if fits else number
+        if (first := merged.setdefault(key, statement)) is not statement:
+            earlier = first.wording.before.removesuffix(f" {preposition}").replace(" and", ",")
+            verbs = english.join(dict.fromkeys([*earlier.split(", "), participle]))
+            both = replace(wording, before=f"{verbs} {preposition}")
+            merged[key] = replace(first, wording=both, alone=both)
+    return list(merged.values())
+
+
+def _extended(found: Sequence[Statement], phrases: Phrases) -> list[Statement]:
+    """Adds to a statement what needs only a comma or a preposition: `in Paris, France, in 1900`."""
+    done: list[Statement] = []
+    for statement in found:
+        for at, earlier in enumerate(done[-_REACH:], max(len(done) - _REACH, 0)):
+            if both := _extend(earlier, statement, phrases) or _extend(statement, earlier, phrases):
+                done[at] = both
+                break
+        else:
+            done.append(statement)
+    return done
+
+
+# How many statements back to look for one to extend; it keeps a huge scene linear.
+_REACH = 12
+
+
+def _extend(first: Statement, second: Statement, phrases: Phrases) -> Statement | None:
+    if first.wording.after or second.wording.after:
+        return None
+    start, _, preposition = second.wording.before.rpartition(" ")
+    own_start, _, own_preposition = first.wording.before.rpartition(" ")
+    if first.last.predicate in phrases.usage(second.objects[0].predicate).comma_after:
+        joint = ","
+    elif (
+        _is_event(first.wording)
+        and _is_event(second.wording)
+        and (first.wording.verb, own_start) == (second.wording.verb, start)
+        and first.wording.verb != "is"
+        and _role(second.objects[0], preposition)
+        not in {_role(said, said.joint or own_preposition) for said in (*first.objects, *first.extras)}
+    ):
+        joint = preposition
+    else:
+        return None
+    extras = (*first.extras, replace(second.objects[0], joint=joint), *second.extras)
+    return replace(first, alone=first.wording, extras=extras)
+
+
+def _role(said: Said, preposition: str) -> str:
+    """One event has one time, and one object for each other preposition."""
+    return "time" if sort_of(said.entity.noun) in ("date", "year") else preposition
+
+
+def _is_event(wording: Wording) -> bool:
+    """Whether it is a verb with its preposition, such as `was founded by` or `died in`."""
+    plain = not (wording.attribute or wording.after)
+    return plain and wording.before.rpartition(" ")[2] in PREPOSITIONS
+
+
+def _listed(found: Sequence[Statement]) -> list[Statement]:
+    """Statements that are worded alike become one, with a list of objects."""
+    alike: dict[object, list[Statement]] = {}
+    for number, statement in enumerate(found):
+        alike.setdefault(number if statement.extras else statement.wording, []).append(statement)
+    return [same[0] if len(same) == 1 else _list(same) for same in alike.values()]
+
+
+def _list(same: Sequence[Statement]) -> Statement:
+    objects = tuple({s.last.entity.id: s.last for s in same}.values())
+    wording = same[0].wording.pluralised() if len(objects) > 1 else same[0].wording
+    return Statement(wording, wording, objects)
