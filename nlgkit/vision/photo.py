@@ -82,7 +82,10 @@ def _open(file: BinaryIO) -> Image.Image:
         raise InputError("is empty, not a photo")
     if start.startswith(b"\xff\xd8\xff"):
         # Image.open would refuse the 200-megapixel photos that phones take.
-        return JpegImagePlugin.JpegImageFile(file)
+        image = JpegImagePlugin.JpegImageFile(file)
+        if not _reaches_jpeg_end(file):
+            raise InputError("is a truncated photo")
+        return image
     heic = start[4:8] == b"ftyp" and start[8:] in _HEIC_BRANDS
     needs_extra = heic and not _register_heic()
     Image.init()
@@ -95,6 +98,16 @@ def _open(file: BinaryIO) -> Image.Image:
             "is not a photo, or its header is damaged "
             "(we read JPEG, PNG, WebP, AVIF, TIFF, GIF, BMP and HEIC)"
         ) from None
+
+
+def _reaches_jpeg_end(file: BinaryIO) -> bool:
+    """Look past the header for the end marker: the decoder takes a tail of zeros for pixels."""
+    last = b""
+    while chunk := file.read(1 << 20):
+        if b"\xff\xd9" in last + chunk:
+            return True
+        last = chunk[-1:]
+    return False
 
 
 @functools.cache

@@ -1,0 +1,148 @@
+"""Time nlgkit beside its peers, one after the other on the same cores, and print the ratios."""
+
+import argparse
+import json
+import os
+import platform
+import re
+import statistics
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import inputs
+import scale
+from measure import NLGKIT, header, row, run
+
+HERE = Path(__file__).parent
+PHOTOS, SCENES, ITEMS = 40, 200, 5000
+
+
+class Bench:
+    """Each public method measures some rows of the table."""
+
+    def __init__(self, peers, data, folder):
+        self._python, self._data, self._folder = peers / "bin/python", data, folder
+        self._photos = inputs.photos(data, PHOTOS, folder / "photos")
+        self._texts = folder / "texts.json"
+        self._texts.write_text(json.dumps(inputs.texts(data, ITEMS)))
+
+    def parse(self):
+        sizes = self._folder / "sizes.json"
+        sizes.write_text(json.dumps(self._ours("input_sizes", self._photos)))
+        same, default = self._theirs("detect_all", sizes)
+        for precision, targets in (("int8", (2, 10)), ("float32", (1.25, 7))):
+            ours, work = self._ours("parse", self._photos, precision), f"`parse`, {precision}"
+            _compare(f"{work}, a photo", ours, "transformers' DETR, our size", same, targets[0])
+            _compare(f"{work}, a photo", ours, "the same, its default size", default, targets[1])
+
+    def describe(self):
+        photo = min(self._photos.iterdir())
+        ours, theirs = _alternate(
+            [NLGKIT, "describe", photo, "--no-cache"],
+            [self._python, HERE / "peers.py", "detect_once", photo],
+            times=3,
+        )
+        _compare("`describe`, whole process", ours, "import transformers, detect", theirs, 4)
+
+    def metrics(self):
+        ours, theirs = self._ours("metrics", self._texts), self._theirs("metrics", self._texts)
+        work = f"BLEU-1 to 4, ROUGE-L, CIDEr: 5 systems, {ITEMS:,} items"
+        _compare(work, ours, "pycocoevalcap", theirs, 5)
+
+    def bootstrap(self):
+        ours, theirs = self._ours("bootstrap", self._texts), self._theirs("bootstrap", self._texts)
+        _compare(f"1,000 paired samples of BLEU, {ITEMS:,} items", ours, "sacreBLEU", theirs, 1)
+
+    def crf(self):
+        own, whole = self._ours("crf", self._photos)
+        share = own / (own + whole)
+        cells = "CRF, median", _time(own), "a whole photo, one job", _time(own + whole)
+        row(*cells, f"{share:.1%}", "under 5%", "yes" if share < 0.05 else "NO")
+
+    def generators(self):
+        scenes = self._folder / "scenes.jsonl"
+        run(NLGKIT, "parse", inputs.photos(self._data, SCENES, self._folder / "more"), "-o", scenes)
+
+        def seconds(name):
+            return statistics.median(self._ours("generator", name, scenes) for _ in range(3))
+
+        theirs = seconds("simplenlg")
+        for name, target in (("template", 1), ("glue", 0.2), ("compose", 0.2)):
+            _compare(f"`{name}`, a scene", seconds(name), "`simplenlg`", theirs, target)
+
+    def startup(self):
+        triple = self._folder / "triple.txt"
+        triple.write_text("<<white,cloud>,in,<blue,sky>>\n")
+        peer = [self._python.with_name("sacrebleu"), "--help"]
+        for work, arguments in (
+            ("`nlgkit --help`", ["--help"]),
+            ("`generate -g template`, one triple", ["generate", triple, "-g", "template"]),
+        ):
+            ours, theirs = _alternate([NLGKIT, *arguments], peer, times=11)
+            _compare(work, ours, "`sacrebleu --help`", theirs, 0.5)
+
+    def _ours(self, *arguments):
+        return json.loads(run(sys.executable, HERE / "ours.py", *arguments).output)
+
+    def _theirs(self, *arguments):
+        return json.loads(run(self._python, HERE / "peers.py", *arguments).output)
+
+
+def _alternate(ours, theirs, times):
+    """The median seconds of two commands, after a first run of each that fills the caches."""
+    pairs = [(run(*ours).seconds, run(*theirs).seconds) for _ in range(times + 1)]
+    return map(statistics.median, zip(*pairs[1:], strict=True))
+
+
+def _compare(work, ours, peer, theirs, target):
+    ratio = theirs / ours
+    cells = work, _time(ours), peer, _time(theirs), f"{ratio:.2f}", f"{target:g}"
+    row(*cells, "yes" if ratio >= target else "NO")
+
+
+def _time(seconds):
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def _processor():
+    with suppress(OSError, TypeError):
+        return re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[1]
+    return platform.processor() or platform.machine()
+
+
+def main():
+    rows = [name for name in vars(Bench) if not name.startswith("_")]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", type=Path, default=Path(".venv-peers"), help="their environment")
+    parser.add_argument("--data", type=Path, help="the data sets; without them, inputs are made up")
+    parser.add_argument("--scale", action="store_true", help="time and memory as the work grows")
+    parser.add_argument("--only", nargs="+", choices=rows + list(scale.PARTS), metavar="PART")
+    options = parser.parse_args()
+    print(f"{_processor()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        _own_photo_cache(folder / "cache")
+        if options.scale:
+            scale.measure(options.only or scale.PARTS, options.data, folder)
+            return
+        bench = Bench(options.peers, options.data, folder)
+        header("Work", "nlgkit", "Peer", "Its time", "Times faster", "Target", "Met")
+        for part in options.only or rows:
+            getattr(bench, part)()
+
+
+def _own_photo_cache(folder):
+    """Keep the user's built networks, but start with no parsed photo."""
+    from nlgkit.formats.files import cache_dir
+
+    networks = cache_dir() / "networks"
+    networks.mkdir(parents=True, exist_ok=True)
+    folder.mkdir()
+    (folder / "networks").symlink_to(networks.resolve())
+    os.environ["NLGKIT_CACHE"] = str(folder)
+
+
+if __name__ == "__main__":
+    main()
