@@ -29,15 +29,18 @@ def aggregate(clauses: Sequence[facts.Clause], rank: Mapping[str, int]) -> list[
     shared: dict[tuple[object, ...], dict[str, facts.Clause]] = {}
     for clause in clauses:
         alone = None if _can_share(clause) else clause.subject.id
-        key = (_wording(clause), clause.object.id, alone)
-        shared.setdefault(key, {})[clause.subject.id] = clause
+        shared.setdefault((_wording(clause), clause.object.id, alone), {})[clause.subject.id] = (
+            clause
+        )
 
     by_subjects: dict[tuple[str, ...], dict[tuple[object, ...], list[facts.Clause]]] = {}
     for by_subject in shared.values():
         ids = tuple(sorted(by_subject, key=rank.__getitem__))
         clause = by_subject[ids[0]]
         alone = None if _can_list_objects(clause) else clause.object.id
-        by_subjects.setdefault(ids, {}).setdefault((_wording(clause), alone), []).append(clause)
+        # A value is not listed with a name: "born in 1986 and Paris".
+        key = (_wording(clause), clause.object.kind == "value", alone)
+        by_subjects.setdefault(ids, {}).setdefault(key, []).append(clause)
 
     entities = {clause.subject.id: clause.subject for clause in clauses}
     messages = []

@@ -45,8 +45,12 @@ class Likes:
         return self._indefinite(self._group.members, self._group.modifiers, earlier=0)
 
     def introduce(self, members: Sequence[Entity]) -> list[Mention]:
+        parts = self._by_modifiers(members)
+        if len(parts[0]) == len(self._group.members):
+            # Introduced as one, none of them is the first yet.
+            return [self.count()]
         mentions = []
-        for alike in self._by_modifiers(members):
+        for alike in parts:
             earlier = self._number(alike)[0] - 1
             mentions.append(self._indefinite(alike, modifiers_of(alike[0]), earlier))
         return mentions
@@ -74,6 +78,8 @@ class Likes:
     ) -> Mention:
         if len(alike) > 1:
             determiner, number = "", english.number_word(len(alike)) + (" more" if earlier else "")
+        elif earlier == 1:
+            determiner, number = "", "another"
         elif earlier:
             number = english.ordinal(earlier + 1)
             determiner = english.article(number)

@@ -50,7 +50,7 @@ class Referrer:
         for entity in entities:
             parts.setdefault((self.knows(entity), self._likes[entity.id]), []).append(entity)
         mentions: list[Mention] = []
-        # The known go first, as in "the first dog and a second dog".
+        # The known go first, as in "the first dog and another dog".
         for (known, likes), members in sorted(parts.items(), key=lambda part: not part[0][0]):
             if is_named(members[0]):
                 mentions.append(self._name(members[0]))

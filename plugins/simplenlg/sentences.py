@@ -18,11 +18,15 @@ class Sentences:
         specs = self._specs
         clauses = [
             *self._introductions(plan.opening, also=False),
-            *self._statements(plan.statements),
+            *self._statements(plan.statements, turn_for_there=not plan.opening),
             *self._introductions(plan.closing, also=True),
         ]
         if not clauses:
-            clauses = [specs.existential([Mention((), "nothing to describe")])]
+            clauses = [
+                specs.existential(
+                    [Mention((), "objects", "no", modifiers=("recognized",), plural=True)]
+                )
+            ]
         if plan.setting:
             place = specs.noun_phrase(plan.setting.place)
             clauses[0].addFrontModifier(specs.preposition(plan.setting.preposition, place))
@@ -34,6 +38,9 @@ class Sentences:
         named = [m for m in mentions if not m.new]
         unique = [m for m in mentions if m.new and m.determiner == "the"]
         if new := [m for m in mentions if m.new and m.determiner != "the"]:
+            if also:
+                # "There are also two books and a cup" agrees on any reading.
+                new.sort(key=lambda mention: not mention.plural)
             yield specs.existential(new, also=also)
         for mention in unique:
             colour = english.join(english.adjectives(mention.modifiers)) or "visible"
@@ -44,9 +51,8 @@ class Sentences:
                 clause.addPreModifier("also")
             yield clause
 
-    def _statements(self, statements: Sequence[Statement]) -> Iterator[Spec]:
+    def _statements(self, statements: Sequence[Statement], turn_for_there: bool) -> Iterator[Spec]:
         waiting = deque(statements)
-        turn_for_there = True
         while waiting:
             statement, relative = waiting.popleft(), None
             if waiting and _can_be_relative(waiting[0], statement):

@@ -98,7 +98,7 @@ def test_ordinals_are_abridged_in_a_crowd():
 
 def test_first_mentions_are_indefinite_and_later_ones_definite():
     assert said("<<brown,dog>,near,<dog>>; <<dog>,on,<green,grass>>") == [
-        "a brown dog is near a second dog",
+        "a brown dog is near another dog",
         "the second dog is on green grass",
     ]
 
@@ -125,3 +125,9 @@ def test_namesakes_keep_their_brackets():
     names = [Entity(n, n, kind="name") for n in ("Mercury (planet)", "Mercury (god)")]
     scene = Scene("1", names, [Relation(names[0].id, "namedAfter", names[1].id)])
     assert said(scene) == ["Mercury (planet) is named after Mercury (god)"]
+
+
+def test_a_year_and_a_place_are_not_one_list():
+    assert said("<<Andra>,birthYear,<1986>>; <<Andra>,birthPlace,<Cluj>>") == [
+        "Andra was born in 1986 and was born in Cluj"
+    ]

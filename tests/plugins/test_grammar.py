@@ -114,7 +114,7 @@ def tell(request):
         (
             Scene("empty"),
             "Nothing was recognized in this picture.",
-            "There is nothing to describe.",
+            "There are no recognized objects.",
         ),
     ],
 )
