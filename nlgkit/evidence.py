@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from nlgkit.english import NOUNS
 from nlgkit.scene import Box
 
 
@@ -39,6 +40,11 @@ class Evidence:
     regions: tuple[Region, ...]
     pairs: tuple[Pair, ...]
     precision: str | None = None
+
+
+def category(noun: str) -> str:
+    """The vocabulary's category. A noun from a user's own head counts as a plain object."""
+    return NOUNS[noun].category if noun in NOUNS else "object"
 
 
 def overlap(a: Box, b: Box) -> float:

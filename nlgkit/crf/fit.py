@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from nlgkit.english import NOUNS
+from nlgkit.evidence import category
 
 _MADE = {"vehicle", "fixture", "furniture", "device", "tableware", "accessory", "sports", "object"}
 _FURRED = {"cat", "dog", "horse", "sheep", "cow", "bear", "tiger", "teddy bear"}
@@ -55,15 +55,40 @@ _STUFF_TAKES = {
         "above": _FLIES,
     },
 }
-# A person in front of these fills the same box as a person in or on them.
-_HOLDS_PEOPLE = {
-    "on": {"vehicle", "horse", "cow", "elephant", "chair", "couch", "bed", "bench", "toilet"}
-    | {"skis", "snowboard", "skateboard", "surfboard"},
-    "in": {"car", "bus", "truck", "train", "boat", "airplane", "chair", "bed"},
+_SEATS = {"chair", "couch", "bed", "bench", "toilet"}
+_BOARDS = {"skis", "snowboard", "skateboard", "surfboard"}
+_CABINS = {"car", "bus", "truck", "train", "boat", "airplane"}
+_GADGETS = {"tv", "laptop", "mouse", "remote", "keyboard", "cell phone", "microwave", "toaster"}
+_PORTABLE = _GADGETS | {"food", "tableware", "object", "accessory", "sports", "plant"}
+
+# What may be on, in, under or above what. A thing in front of another fills the same box as one on it.
+_THINGS_TAKE = {
+    "on": [
+        ({"person"}, _SEATS | _BOARDS | {"vehicle", "horse", "cow", "elephant", "tv"}),
+        (
+            {"cat", "dog", "bird"},
+            _BOARDS | {"furniture", "vehicle", "toilet", "laptop", "keyboard"},
+        ),
+        ({"cat", "dog"}, {"suitcase", "person"}),
+        ({"bird"}, {"horse", "cow", "sheep", "elephant", "giraffe", "zebra"}),
+        (_PORTABLE, {"furniture", "oven", "refrigerator", "microwave"}),
+        ({"broccoli", "carrot"}, {"pizza"}),
+        ({"tie", "backpack"}, {"person"}),
+    ],
+    "in": [
+        ({"person", "cat", "dog"}, _CABINS | {"chair", "bed", "window"}),
+        ({"cat"}, {"sink", "suitcase", "bowl"}),
+        ({"food", "fork", "knife", "spoon"}, {"bowl"}),
+        ({"plant"}, {"vase"}),
+        ({"spoon", "toothbrush"}, {"cup"}),
+        ({"food", "bottle", "bowl", "cup"}, {"refrigerator", "oven", "microwave", "sink"}),
+    ],
+    "under": [({"person", "animal", "furniture"}, {"umbrella"}), ({"cat", "dog"}, {"furniture"})],
+    "above": [
+        (_FLIES, {"person", "animal", "vehicle"}),
+        ({"microwave", "clock", "window", "tv"}, {"furniture", "oven", "sink", "toilet"}),
+    ],
 }
-_HOLDS_THINGS = {"bowl", "vase", "cup", "sink", "oven", "microwave", "refrigerator", "window"} | {
-    "suitcase", "backpack", "handbag", "car", "truck", "boat", "chair", "bed", "toilet",
-}  # fmt: skip
 
 
 @cache
@@ -77,22 +102,19 @@ def modifier_fits(noun: str, modifier: str) -> bool:
 @cache
 def relation_fits(subject: str, group: str, object: str) -> bool:
     """Whether `subject GROUP object` could be a sensible remark on any photo."""
+    if group == "around":
+        return relation_fits(object, "in", subject) and not _is(subject, {"stuff", "place"})
     if object in _STUFF_TAKES:
         return _is(subject, _STUFF_TAKES[object].get(group, set()))
     if _is(subject, {"stuff", "place"}):
-        return group == "around" and relation_fits(object, "in", subject)
+        return False
     if _is(object, {"place"}):
         return group == "in" or (group == "on" and object == "street")
-    if subject == "person" and group in _HOLDS_PEOPLE:
-        return _is(object, _HOLDS_PEOPLE[group])
-    if group == "in":
-        return subject != object and object in _HOLDS_THINGS
+    if group in _THINGS_TAKE:
+        return subject != object and any(
+            _is(subject, loads) and _is(object, carriers) for loads, carriers in _THINGS_TAKE[group]
+        )
     return subject != object or group == "near"
-
-
-def category(noun: str) -> str:
-    """A noun from a user's own head counts as a plain object."""
-    return NOUNS[noun].category if noun in NOUNS else "object"
 
 
 def _is(noun: str, kinds: set[str]) -> bool:

@@ -18,7 +18,7 @@ PSEUDO_COUNTS = 5.0
 # Nothing is impossible for having gone unsaid in a corpus.
 LEAST_PROBABILITY = 0.002
 # Any two things can stand side by side, though a corpus names few of the pairs.
-LEAST_NEAR = 0.1
+LEAST_NEAR = 0.2
 # A synonym takes the place of its group's usual word once a pair has been seen with it this often.
 LEAST_SIGHTINGS = 5
 

@@ -5,18 +5,23 @@ The CRF judges each pair alone. Generators state every relation, so what repeats
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from nlgkit.crf.fit import category
+from nlgkit.evidence import category
 
 # Beyond these, a description is a list.
 MOST_RELATIONS = 8
+MOST_NEIGHBOURS = 3
 MOST_IN_A_PLACE = 2
 MOST_ALIKE = 3
+MOST_NEIGHBOURS_ALIKE = 2
 
 _SUPPORTS = ("on", "in")
+# A thing says more as an object than stuff does, and stuff more than the scene node.
+_BACKDROPS = {"stuff": 1, "place": 2}
+_PERSONAL = ("accessory", "sports")
+_SEATED = {("person", "furniture"), ("animal", "furniture")}
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,11 @@ class Claim:
 def passed_over(claims: Iterable[Claim], nouns: Sequence[str]) -> dict[int, str]:
     """The nodes whose claims go unsaid, each with the reason."""
 
-    def rank(claim: Claim) -> tuple[bool, int, float]:
-        backdrop = {"stuff": 1, "place": 2}.get(category(nouns[claim.object]), 0)
-        return claim.group not in _SUPPORTS, backdrop, -claim.margin
+    def rank(claim: Claim) -> tuple[bool, int, bool, float]:
+        backdrop = _BACKDROPS.get(category(nouns[claim.object]), 0)
+        # The fork is in the bowl before it is on the table that holds them both.
+        outermost = nouns[claim.object] == "dining table" and claim.group in _SUPPORTS
+        return claim.group not in _SUPPORTS, backdrop, outermost, -claim.margin
 
     kept: list[Claim] = []
     reasons = {}
@@ -51,33 +58,45 @@ def _objection(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str
     def wording(other: Claim) -> tuple[str, str, str]:
         return nouns[other.subject], other.group, nouns[other.object]
 
-    supports = {other.subject: other.object for other in kept if other.group in _SUPPORTS}
-    if claim.group in _SUPPORTS:
-        if claim.subject in supports:
-            return "its subject is already on or in something"
-        if category(nouns[claim.object]) == "place":
-            there = [nouns[other.subject] for other in kept if other.object == claim.object]
-            if len(there) >= MOST_IN_A_PLACE or nouns[claim.subject] in there:
-                return "enough things are said to be there"
-    else:
-        ends = {claim.subject, claim.object}
-        if any(end in supports and _is_thing(nouns[supports[end]]) for end in ends):
-            if len({supports.get(end) for end in ends}) > 1:
-                return "one of the two is placed by what it is on or in"
-        neighbours = Counter(
-            end
-            for other in kept
-            if other.group not in _SUPPORTS
-            for end in (other.subject, other.object)
-        )
-        if any(other.subject == claim.subject and other.group not in _SUPPORTS for other in kept):
-            return "its subject already has a closer neighbour"
-        if all(neighbours[end] for end in ends):
-            return "both already have closer neighbours"
-    if sum(wording(other) == wording(claim) for other in kept) >= MOST_ALIKE:
+    supporting = claim.group in _SUPPORTS
+    if reason := (_repeats_support if supporting else _repeats_neighbour)(claim, kept, nouns):
+        return reason
+    alike = sum(wording(other) == wording(claim) for other in kept)
+    if alike >= (MOST_ALIKE if supporting else MOST_NEIGHBOURS_ALIKE):
         return "the like is said often enough"
     return "the scene has enough relations" if len(kept) >= MOST_RELATIONS else None
 
 
-def _is_thing(noun: str) -> bool:
-    return category(noun) not in ("stuff", "place")
+def _repeats_support(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str | None:
+    """The rider is on the horse, so not also on the grass and in the field."""
+    if any(other.subject == claim.subject for other in kept):
+        return "its subject is already on or in something"
+    if category(nouns[claim.object]) == "place":
+        there = [nouns[other.subject] for other in kept if other.object == claim.object]
+        if len(there) >= MOST_IN_A_PLACE or nouns[claim.subject] in there:
+            return "enough things are said to be there"
+    return None
+
+
+def _repeats_neighbour(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str | None:
+    """Each thing needs one neighbour at most, and a cup on the table needs none."""
+    if sum(other.group not in _SUPPORTS for other in kept) >= MOST_NEIGHBOURS:
+        return "enough neighbours are named"
+    ends = {claim.subject, claim.object}
+    placed = set()
+    for other in kept:
+        kinds = category(nouns[other.subject]), category(nouns[other.object])
+        if other.group not in _SUPPORTS:
+            if other.subject == claim.subject:
+                return "its subject already has a closer neighbour"
+            placed |= {other.subject, other.object}
+        elif other.subject in ends and kinds[1] not in _BACKDROPS:
+            if kinds not in _SEATED:
+                return "one of them is carried by something else"
+            placed.add(other.subject)
+        if other.object in ends and kinds[1] in _PERSONAL:
+            return "one of them is with someone else"
+    of_a_kind = nouns[claim.subject] == nouns[claim.object]
+    if ends <= placed or (of_a_kind and ends & placed):
+        return "other relations already place them"
+    return None

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from nlgkit.crf.decision import Decision
-from nlgkit.crf.fit import category
 from nlgkit.english import PREPOSITIONS, converse, preposition_group
 from nlgkit.errors import InputError, unknown
-from nlgkit.evidence import Region, overlap
+from nlgkit.evidence import Region, category, overlap
 from nlgkit.formats.boxes import TrueObject, read_boxes
 from nlgkit.formats.ids import Keyed, align
 from nlgkit.formats.records import as_id, check_format, read_records

@@ -20,7 +20,11 @@ FORMAT = 1
 SHIPPED = Path(__file__).with_name("prepositions.npz")
 GROUPS = tuple(PREPOSITIONS)
 # Annotators chose one word a pair, yet two things that touch are near whatever else they are.
-LEAST_NEAR = 0.3
+LEAST_NEAR = 0.4
+# One box inside another looks the same for "in" as for the commoner "on"; text must decide.
+IN_AS_ON = 0.8
+
+_IN, _ON, _NEAR, _AROUND = map(GROUPS.index, ("in", "on", "near", "around"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +37,18 @@ class BoxModel:
 
     def scores(self, subjects: Floats, objects: Floats) -> Floats:
         """For each row of boxes, a score for `subject PREPOSITION object` in each of `GROUPS`."""
+        scores = self._one_way(subjects, objects)
+        scores[:, _AROUND] = self._one_way(objects, subjects)[:, _IN]
+        return scores
+
+    def _one_way(self, subjects: Floats, objects: Floats) -> Floats:
         scores = self._probabilities(subjects, objects)
-        near = GROUPS.index("near")
-        scores[:, near] = np.maximum(scores[:, near], LEAST_NEAR)
-        scores[:, GROUPS.index("around")] = self._probabilities(objects, subjects)[
-            :, GROUPS.index("in")
-        ]
+        inside = np.maximum(_overlaps(subjects, objects), 0).prod(axis=1) / sizes(subjects).prod(
+            axis=1
+        )
+        scores[:, _NEAR] = np.maximum(scores[:, _NEAR], LEAST_NEAR)
+        scores[:, _IN] *= np.sqrt(inside)  # not the "in" of a man in a hat
+        scores[:, _IN] = np.maximum(scores[:, _IN], IN_AS_ON * inside * scores[:, _ON])
         return scores
 
     def _probabilities(self, subjects: Floats, objects: Floats) -> Floats:
@@ -55,7 +65,7 @@ class BoxModel:
 def features(a: Floats, b: Floats) -> Floats:
     """How box a lies to box b. The same at any scale, and in a mirror."""
     size_a, size_b = sizes(a), sizes(b)
-    overlap = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])  # negative: a gap
+    overlap = _overlaps(a, b)
     shared = np.maximum(overlap, 0).prod(axis=1)
     area_a, area_b = size_a.prod(axis=1), size_b.prod(axis=1)
     centres = (a[:, :2] + a[:, 2:] - b[:, :2] - b[:, 2:]) / 2
@@ -71,6 +81,12 @@ def features(a: Floats, b: Floats) -> Floats:
     shares = [shared / area_a, shared / area_b, shared / (area_a + area_b - shared)]
     shapes = [np.log(size[:, 0] / size[:, 1]) for size in (size_a, size_b)]
     return np.column_stack([*offsets, *shares, *shapes, np.log(size_a / size_b)])
+
+
+def _overlaps(a: Floats, b: Floats) -> Floats:
+    """The width and height that two boxes share. A gap between them is negative."""
+    shared: Floats = np.minimum(a[:, 2:], b[:, 2:]) - np.maximum(a[:, :2], b[:, :2])
+    return shared
 
 
 def sizes(boxes: Floats) -> Floats:

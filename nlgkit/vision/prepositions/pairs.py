@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import numpy as np
@@ -11,13 +12,16 @@ import numpy as np
 from nlgkit.english import converse
 from nlgkit.evidence import Pair, Region
 from nlgkit.formats.text import PathLike
-from nlgkit.vision.prepositions.boxes import GROUPS, SHIPPED, Floats, load_model, sizes
+from nlgkit.vision.prepositions.boxes import GROUPS, SHIPPED, load_model, sizes
+from nlgkit.vision.prepositions.depth import factors
 from nlgkit.vision.prepositions.masks import Surface, stuff_to_stuff, thing_to_stuff
 
 # Only the largest things are related, so a crowd costs what a dozen people do.
 MOST_THINGS = 12
 # A thing whose side is this share of the largest thing's is as worth a remark as any.
 PROMINENT = 0.35
+# A relation is no truer than its things: detector scores, and how far each is trusted.
+TRUST = ((0.9, 0.99), (0.55, 1.0))
 # No text term lifts a lower score over silence, so a pair without a higher one needs no node.
 LEAST_SCORE = 0.05
 
@@ -44,47 +48,45 @@ class Prepositions:
     def _between_things(
         self, regions: Sequence[Region], prominence: Mapping[int, float]
     ) -> Iterator[Pair]:
-        pairs = list(combinations(sorted(prominence), 2))
-        if not pairs:
+        boxes = {at: box for at in sorted(prominence) if (box := regions[at].box)}
+        ordered = list(permutations(boxes, 2))
+        if not ordered:
             return
-        a, b = (np.array([regions[p[side]].box for p in pairs], np.float64) for side in (0, 1))
-        forward, backward = self._model.scores(a, b), self._model.scores(b, a)
-        worth = _closeness(a, b)
-        for row, (first, second) in enumerate(pairs):
-            weight = worth[row] * np.sqrt(prominence[first] * prominence[second])
-            yield Pair(
-                first,
-                second,
-                dict(zip(GROUPS, (weight * forward[row]).tolist(), strict=True)),
-                dict(zip(GROUPS, (weight * backward[row]).tolist(), strict=True)),
-            )
+        subjects, objects = np.array([(boxes[a], boxes[b]) for a, b in ordered], float).swapaxes(
+            0, 1
+        )
+        scores = {}
+        for (a, b), row in zip(
+            ordered, self._model.scores(subjects, objects).tolist(), strict=True
+        ):
+            # A small thing is worth a remark for being with a large one; two small ones are not.
+            lesser, greater = sorted((prominence[a], prominence[b]))
+            worth = greater * math.sqrt(lesser)
+            cues = factors(boxes[a], boxes[b], _noun(regions[a]), _noun(regions[b]))
+            scores[a, b] = {
+                g: worth * cues[g] * score for g, score in zip(GROUPS, row, strict=True)
+            }
+        for a, b in combinations(boxes, 2):
+            yield Pair(a, b, scores[a, b], scores[b, a])
 
 
 def _prominence(regions: Sequence[Region]) -> dict[int, float]:
-    """For the largest things, by index: 1, falling to 0 for a speck beside the main subject."""
+    """For the largest things, by index: 1, falling for a doubtful one, and to 0 for a speck."""
     sides = {
         at: float(np.sqrt(sizes(np.array(region.box)).prod()))
         for at, region in enumerate(regions)
         if region.kind == "thing" and region.box is not None
     }
     largest = sorted(sides, key=sides.__getitem__, reverse=True)[:MOST_THINGS]
-    return {at: min(sides[at] / (PROMINENT * sides[largest[0]]), 1.0) for at in largest}
+    return {
+        at: min(sides[at] / (PROMINENT * sides[largest[0]]), 1.0)
+        * float(np.interp(max(regions[at].labels.values()), *TRUST))
+        for at in largest
+    }
 
 
-def _closeness(a: Floats, b: Floats) -> Floats:
-    """For each pair and group, a factor that falls as the things lie further apart.
-
-    The paper's distance is the gap between the boxes. A photo also hides depth, which shows
-    in how much higher up one of them meets the ground.
-    """
-    size_a, size_b = sizes(a), sizes(b)
-    gaps = np.maximum(np.maximum(a[:, :2], b[:, :2]) - np.minimum(a[:, 2:], b[:, 2:]), 0)
-    reach = np.minimum(np.hypot(*size_a.T), np.hypot(*size_b.T))
-    close = np.exp(-((2 * np.hypot(*gaps.T) / reach) ** 2))
-    depth = np.abs(a[:, 3] - b[:, 3]) / np.maximum(size_a[:, 1], size_b[:, 1])
-    factors = np.repeat(close[:, None], len(GROUPS), axis=1)
-    factors[:, GROUPS.index("near")] *= np.exp(-((1.5 * depth) ** 2))
-    return factors
+def _noun(region: Region) -> str:
+    return max(region.labels, key=region.labels.__getitem__)
 
 
 def _with_stuff(
