@@ -38,7 +38,7 @@ def fetch(
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise ModelError(
             f"cannot download {repo}: {cause}. Check the connection, or save {url} as "
-            f"FOLDER/{repo.partition('/')[2]}/{filename} and name FOLDER as the weights folder."
+            f"DIR/{repo.partition('/')[2]}/{filename} and pass --networks DIR."
         ) from error
 
 
