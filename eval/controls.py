@@ -1,0 +1,109 @@
+"""Control rows: people against each other, and two texts that ignore the input altogether."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from statistics import median_low
+
+from nlgkit.eval import precision
+from nlgkit.metric import Corpus
+
+PEOPLE, TYPICAL, SALAD = NAMES = ("people", "typical-reference", "word-salad")
+
+# Sets with 50 references an item would otherwise cost as much as 50 systems.
+MOST_TURNS = 8
+# The typical reference is the best of this many, tried on this many items.
+CANDIDATES = 100
+TRIAL_ITEMS = 200
+_TRIAL_WORDS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Control:
+    """`text` is given for every item; people have none."""
+
+    note: str
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One reference of each item, to be scored against the item's others."""
+
+    corpus: Corpus
+    texts: list[str]
+    #: Where each item stands among all the items.
+    places: list[int]
+    #: False for an item that has run out of references. It stays for CIDEr's word frequencies.
+    counted: list[bool]
+
+
+def make_controls(corpus: Corpus, seed: int) -> dict[str, Control]:
+    """The controls that the references allow."""
+    if not corpus.items or not all(item.references for item in corpus.items):
+        return {}
+    several = sum(len(item.references) > 1 for item in corpus.items)
+    people = "Each reference against the item's others, so with one reference fewer than a system."
+    if several < len(corpus.items):
+        people += f" Only the {several:,} of {len(corpus.items):,} items with two or more count."
+    return {
+        PEOPLE: Control(people),
+        TYPICAL: Control(
+            f"One reference for every item: the best by mean BLEU of up to {CANDIDATES} drawn.",
+            _typical(corpus, seed),
+        ),
+        SALAD: Control("The references' commonest words, for every item.", _salad(corpus)),
+    }
+
+
+def turns(corpus: Corpus) -> Iterator[Turn]:
+    """Holds out each item's first reference, then its second, and so on."""
+    places = [at for at, item in enumerate(corpus.items) if len(item.references) > 1]
+    items = [corpus.items[at] for at in places]
+    for turn in range(min(MOST_TURNS, max((len(item.references) for item in items), default=0))):
+        texts, rest = [], []
+        for item in items:
+            others = list(item.references)
+            held_out = others.pop(turn % len(others))
+            texts.append(held_out if turn <= len(others) else "")
+            rest.append(replace(item, references=tuple(others)))
+        yield Turn(replace(corpus, items=tuple(rest)), texts, places, list(map(bool, texts)))
+
+
+def _typical(corpus: Corpus, seed: int) -> str:
+    draw = random.Random(seed)
+    pool = sorted({text for item in corpus.items for text in item.references})
+    trial = draw.sample(corpus.items, min(TRIAL_ITEMS, len(corpus.items)))
+    references = [tuple(map(corpus.tokens, item.references)) for item in trial]
+    # Long references would make the search cost more than the scoring.
+    words = sum(len(text) for group in references for text in group)
+    candidates = max(1, min(CANDIDATES, len(pool), _TRIAL_WORDS // max(words, 1)))
+
+    def merit(text: str) -> float:
+        # A text gets no credit for matching itself.
+        others = [
+            g for g, item in zip(references, trial, strict=True) if text not in item.references
+        ]
+        if not others:
+            return 0.0
+        totals = precision.counts([(corpus.tokens(text), *g) for g in others]).sum(axis=0).tolist()
+        return sum(precision.bleu(totals, order + 1) for order in range(precision.ORDERS))
+
+    return max(draw.sample(pool, candidates), key=merit)
+
+
+def _salad(corpus: Corpus) -> str:
+    """A text of the usual length, of the words that the most items allow, repeats included."""
+    allowed: Counter[tuple[str, int]] = Counter()
+    lengths = []
+    for item in corpus.items:
+        uses = set()
+        for words in map(corpus.tokens, item.references):
+            lengths.append(len(words))
+            uses |= {(word, nth) for word, count in Counter(words).items() for nth in range(count)}
+        allowed.update(uses)
+    ranked = sorted(allowed, key=lambda use: (-allowed[use], use))
+    return " ".join(word for word, _ in ranked[: median_low(lengths)])

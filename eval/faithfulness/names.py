@@ -1,0 +1,90 @@
+"""Names and numbers, compared word by word: people shorten, reorder and misspell them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from nlgkit import Entity, Scene
+from nlgkit.eval.faithfulness.terms import WORDS, listed
+from nlgkit.facts import display, predicate_words, states
+
+# Words that start with the same four letters count as one: "Italy" and "Italian".
+STEM = 4
+# The share of a name's words that mention it. Chosen on WebNLG's dev set, as the share that best
+# tells a text's own triples from other triples about the same subject.
+NAMED_SHARE = 0.6
+
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
+_OPENS_SENTENCE = re.compile(r"(?:^|[.!?:\n])[\s\"'“‘(]*$")
+_SMALL = frozenset(listed("small"))
+
+
+class Wording:
+    """The words of one text."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._keys = set(_keys(text))
+
+    def mentions(self, entity: Entity) -> bool:
+        if states(self._text, entity):
+            return True
+        name = display(entity)
+        if not self._keys.isdisjoint(_other_words(name)):
+            return True
+        keys = set(_keys(name))
+        numbers = {key for key in keys if key[0].isdigit()}
+        shared = len(keys & self._keys)
+        return bool(shared) and numbers <= self._keys and shared >= NAMED_SHARE * len(keys)
+
+
+def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:
+    """Each number, and each capitalised word inside a sentence, that the scene lacks."""
+    known = set(_SMALL)
+    for entity in scene.entities:
+        name = display(entity)
+        written = " ".join((entity.noun, name, *entity.modifiers))
+        known.update(_keys(written), _other_words(name), _initials(name))
+        known.update(_key(digits) for digits in re.findall(r"\d+", written))
+    for relation in scene.relations:
+        known.update(_keys(" ".join(predicate_words(relation.predicate))))
+    for match in _WORD.finditer(text):
+        word, start = match[0], match.start()
+        if _key(word) in known or word.casefold() in _SMALL:
+            continue
+        if word[0].isdigit():
+            # "Apollo 12,1969" is two numbers.
+            if not known.issuperset(map(_key, word.split(","))):
+                yield match.span()
+        elif (
+            word[0].isupper()
+            and word[1:]
+            and not _OPENS_SENTENCE.search(text[max(0, start - 8) : start])
+        ):
+            yield match.span()
+
+
+def _keys(text: str) -> list[str]:
+    joined = re.sub(r"(?<=\b[A-Z])\.(?=[A-Z]\b)", "", text)  # U.S.A.
+    return [_key(word) for word in _WORD.findall(joined) if word.casefold() not in _SMALL]
+
+
+@lru_cache(maxsize=2**16)
+def _key(word: str) -> str:
+    if word[0].isdigit():
+        whole, _, fraction = re.sub(r",(?=\d{3}\b)", "", word).replace(",", ".").partition(".")
+        return f"{whole.lstrip('0') or 0}.{fraction.rstrip('0')}"
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))[:STEM]
+
+
+def _other_words(name: str) -> list[str]:
+    return list(map(_key, WORDS["places"].get(name.casefold().removeprefix("the "), "").split()))
+
+
+def _initials(name: str) -> list[str]:
+    initials = "".join(word[0] for word in name.split() if word[0].isupper())
+    return [_key(initials)] if initials else []

@@ -1,0 +1,60 @@
+"""CIDEr-D (Vedantam, Zitnick and Parikh 2015), with the results of pycocoevalcap's."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from nlgkit import Corpus, Metric, Undefined
+from nlgkit.eval.ngrams import Floats, Texts
+from nlgkit.eval.precision import tokenized
+
+ORDERS = 4
+SIGMA = 6.0  # of the Gaussian penalty on the difference in length
+SCALE = 10 * 100  # CIDEr-D's own factor of 10, shown times 100
+
+
+class Cider(Metric):
+    """Cosine of TF-IDF weighted n-grams, as pycocoevalcap's CIDEr-D."""
+
+    name = "cider"
+
+    def statistics(self, texts: Sequence[str], corpus: Corpus) -> Floats:
+        if len({frozenset(item.references) for item in corpus.items}) < 2:
+            raise Undefined(
+                "CIDEr weighs an n-gram by how rare it is among the items, "
+                "so it needs at least two items with different references"
+            )
+        laid = Texts(tokenized(corpus, texts))
+        # pycocoevalcap takes the number of bigrams as the length.
+        length = np.maximum(laid.lengths - 1, 0)
+        gap = length - length[laid.hypothesis][laid.item]
+        similarity = _cosines(laid) * np.exp(-(gap**2) / (2 * SIGMA**2))
+        scores = np.bincount(laid.item, similarity) / np.bincount(laid.item, laid.is_reference)
+        return np.column_stack([SCALE * scores, np.ones(len(scores))])
+
+    def settings(self, corpus: Corpus) -> dict[str, object]:
+        idf = f"{len(corpus.items)}-items"
+        return {
+            "variant": "D",
+            "order": ORDERS,
+            "sigma": SIGMA,
+            "idf": idf,
+            "tok": corpus.tokenizer,
+        }
+
+
+def _cosines(texts: Texts) -> Floats:
+    """Each reference's clipped cosine with its hypothesis, as a mean over the orders."""
+    total = np.zeros(len(texts.lengths))
+    for table in texts.tables(ORDERS):
+        referenced = np.maximum.reduceat(table.in_reference, table.starts) > 0
+        items = np.bincount(table.gram[table.starts], referenced)
+        weight = (np.log(len(texts.hypothesis) / np.maximum(items, 1)) ** 2)[table.gram]
+        clipped = np.minimum(table.in_hypothesis, table.in_reference)
+        product = texts.per_text(table, clipped * table.in_reference * weight)
+        norm = np.sqrt(texts.per_text(table, table.count**2 * weight))
+        norms = norm * norm[texts.hypothesis][texts.item]
+        total += np.divide(product, norms, out=np.zeros_like(norms), where=norms > 0)
+    return total / ORDERS

@@ -1,0 +1,94 @@
+"""Builds the synonym table from WordNet's common senses and our vocabulary's everyday names."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from nlgkit.english import MODIFIERS, NOUNS, plural
+from nlgkit.eval.synonyms.files import write_table
+from nlgkit.eval.synonyms.wordnet import Sense, WordNet, read_wordnet
+from nlgkit.formats.text import PathLike
+
+# A sense is common if it is the word's only one, or has two uses in WordNet's tagged corpus and
+# this share of the word's uses there.
+COMMON_SHARE = 0.25
+# "building" and "left" are words in their own right: a form that has this share of its base's
+# uses as another word is not counted as an inflection.
+OWN_WORD_SHARE = 0.15
+# WordNet holds no function words, so it knows "in" only as an inch and "a" as an angstrom.
+_FUNCTION_WORDS = frozenset(
+    """a about above across after all along also am an and any are around as at be been before
+    behind being below beneath between both but by can did do does done down each for from had has
+    have he her here him his i if in inside into is it its like may me might more most must my near
+    next no not of off on or our out over past she so some than that the their them then there
+    these they this those through to under up us was we were what when where which while who why
+    will with you""".split()  # noqa: SIM905
+)
+_WORD = re.compile(r"[a-z]{2,}(-[a-z]+)*")
+
+
+def train_synonyms(wordnet: PathLike, output: PathLike) -> tuple[int, int]:
+    """Writes a table from a folder of WordNet's files. Returns its numbers of groups and forms."""
+    source = read_wordnet(Path(wordnet))
+    groups = _common_groups(source.senses)
+    forms = _forms(source)
+    for word, entry in (*NOUNS.items(), *MODIFIERS.items()):
+        if entry.names:
+            groups.add(frozenset((word, *entry.names)))
+    for noun in (name for word, entry in NOUNS.items() for name in (word, *entry.names)):
+        forms.pop(noun, None)
+        if plural(noun) != noun:
+            forms[plural(noun)] = noun
+    write_table(output, f"wordnet{source.version}", source.notice, groups, forms)
+    return len(groups), len(forms)
+
+
+def _is_content_word(word: str) -> bool:
+    return bool(_WORD.fullmatch(word)) and word not in _FUNCTION_WORDS
+
+
+def _common_groups(senses: Sequence[Sense]) -> set[frozenset[str]]:
+    uses: Counter[str] = Counter()
+    for sense in senses:
+        uses[sense.word] += sense.uses
+    meanings = Counter(sense.word for sense in senses)
+    synsets = defaultdict(set)
+    for word, _, synset, count in senses:
+        common = count >= max(2, COMMON_SHARE * uses[word]) or meanings[word] == 1
+        if common and _is_content_word(word):
+            synsets[synset].add(word)
+    return {frozenset(words) for words in synsets.values() if len(words) > 1}
+
+
+def _forms(source: WordNet) -> dict[str, str]:
+    """Each inflected form with its base; of two possible bases, the commoner."""
+    uses: Counter[tuple[str, str]] = Counter()
+    for word, part, _, count in source.senses:
+        uses[word, part] += count
+    forms = {}
+    for word, part in sorted(uses, key=lambda key: (uses[key], key)):
+        for form in _inflections(word, part, source.irregular.get((word, part), ())):
+            own = uses[form, "noun"] + uses[form, "verb"]
+            stands_alone = own > max(1, OWN_WORD_SHARE * uses[word, part])
+            if form != word and not stands_alone and _is_content_word(form):
+                forms[form] = word
+    return forms
+
+
+def _inflections(word: str, part: str, irregular: Sequence[str]) -> list[str]:
+    if not _is_content_word(word) or part not in ("noun", "verb"):
+        return []
+    if part == "noun":
+        return [plural(word), *irregular]
+    consonant_y = re.search(r"[^aeiou]y$", word)
+    ending = "es" if re.search(r"([sxz]|[cs]h|[^o]o)$", word) else "s"
+    forms = [word[:-1] + "ies" if consonant_y else word + ending, *irregular]
+    if not any(form.endswith("ing") for form in irregular):
+        forms.append(re.sub(r"(?<=[^eoy])e$", "", word) + "ing")
+    # A listed "shown" or "burnt" leaves room for a regular past. "Sat" and "stopped" do not.
+    if all(form in (f"{word}n", f"{word}t") for form in irregular):
+        forms.append(word[:-1] + "ied" if consonant_y else word.removesuffix("e") + "ed")
+    return forms
