@@ -1,0 +1,93 @@
+"""Starting the generators, and running each on every scene."""
+
+from __future__ import annotations
+
+import inspect
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from nlgkit.errors import Failure, NlgkitError, PluginError, UsageError
+from nlgkit.eval.controls import NAMES as CONTROL_NAMES
+from nlgkit.eval.run import Row
+from nlgkit.generation import run_generator
+from nlgkit.generator import Generator
+from nlgkit.progress import Progress
+from nlgkit.registry import GeneratorLike, Registry
+from nlgkit.scene import Scene
+
+#: One generator, several, or several by the names that they are to have.
+Generators = GeneratorLike | Iterable[GeneratorLike] | Mapping[str, GeneratorLike]
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    generator: Generator
+    about: str
+
+
+def start(registry: Registry, generators: Generators | None) -> tuple[list[Entrant], list[Failure]]:
+    """A wrong call raises. A broken plugin is a failure, and the others go on."""
+    choices: list[tuple[str | None, GeneratorLike]]
+    if generators is None:
+        choices = [(None, name) for name in registry.default_generators()]
+    elif isinstance(generators, Mapping):
+        choices = list(generators.items())
+    elif isinstance(generators, str) or not isinstance(generators, Iterable):
+        choices = [(None, generators)]
+    else:
+        choices = [(None, choice) for choice in generators]
+    entrants, failures = [], []
+    for name, choice in choices:
+        try:
+            label, generator = registry.generator(choice)
+        except NlgkitError as error:
+            if generators is not None and not isinstance(error, PluginError):
+                raise
+            name = name or getattr(choice, "name", str(choice))
+            failures.append(Failure.of(name, error, f"{name} was left out"))
+        else:
+            entrants.append(Entrant(name or label, generator, _about(choice, generator)))
+    return entrants, failures
+
+
+def check_names(names: Sequence[str]) -> None:
+    """Names become file names, and some file systems ignore case."""
+    if any(not isinstance(name, str) or not name.strip() for name in names):
+        raise UsageError("a system's name must be a text that is not blank")
+    times = Counter(name.casefold() for name in names)
+    for name in names:
+        if name in CONTROL_NAMES:
+            raise UsageError(f"{name!r} is the name of a control row; give the system another")
+        if times[name.casefold()] > 1:
+            raise UsageError(
+                f"two systems are named {name!r}; name one of them, as in -g LABEL=SPEC, "
+                "or from Python with a dict of names"
+            )
+
+
+def run(
+    entrant: Entrant, scenes: Sequence[Scene], progress: Progress | None
+) -> tuple[Row, list[Failure]]:
+    """The entrant's row, as yet without scores."""
+    outputs = []
+    began = time.perf_counter()
+    for output in run_generator(entrant.name, entrant.generator, scenes):
+        outputs.append(output)
+        if progress:
+            progress(f"Generating with {entrant.name}", len(outputs), len(scenes))
+    seconds = time.perf_counter() - began
+    failures = [output.failure for output in outputs if output.failure]
+    texts = [output.text for output in outputs]
+    errors = {failure.id: failure.message for failure in failures}
+    row = Row(entrant.name, "generator", entrant.about, texts, errors, seconds)
+    return row, failures
+
+
+def _about(choice: GeneratorLike, generator: Generator) -> str:
+    described = choice if inspect.isfunction(choice) else type(generator)
+    summary = " ".join((described.__doc__ or "").strip().split("\n\n")[0].split())
+    how = f"Run as {choice}" if isinstance(choice, str) else "Passed from Python."
+    return f"{summary} {how}".strip()

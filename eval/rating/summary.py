@@ -1,0 +1,126 @@
+"""The tables that a report gains once people have rated its run."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+import numpy as np
+
+from nlgkit.eval.correlation import correlations
+from nlgkit.eval.rating.agreement import krippendorff_alpha, share_within
+from nlgkit.eval.rating.store import SCALE, Rating
+from nlgkit.eval.rating.units import Unit, parse_unit, text_unit
+from nlgkit.eval.run import Run
+from nlgkit.eval.tables.table import Cell, Line, Table, number
+
+PARSE = "the parse"
+
+#: Each item's mean rating, where it has one.
+Means = Sequence[float | None]
+
+
+@dataclass(frozen=True)
+class Summary:
+    tables: Sequence[Table]
+    #: By system.
+    means: dict[str, Means]
+    raters: int
+    counted: int
+    #: Ratings of texts that this run lacks. They are kept, and count again if the text returns.
+    stale: int
+
+
+def summarise(run: Run, ratings: Sequence[Rating]) -> Summary:
+    if not ratings:
+        return Summary([], {}, 0, 0, 0)
+    units = {
+        row.name: [text_unit(item, text) for item, text in zip(run.items, row.texts, strict=True)]
+        for row in run.standings()
+    }
+    parses = [parse_unit(item) for item in run.items]
+    known = set(parses).union(*units.values())
+    current = [rating for rating in ratings if rating.unit in known]
+    if not current:
+        return Summary([], {}, 0, 0, len(ratings))
+    given: dict[Unit | None, list[int]] = defaultdict(list)
+    for rating in current:
+        given[rating.unit].append(rating.score)
+
+    def means_of(units: Sequence[Unit | None]) -> Means:
+        return [fmean(given[unit]) if unit in given else None for unit in units]
+
+    means = {name: means_of(theirs) for name, theirs in units.items()}
+    rows = [*means.items(), *([(PARSE, means_of(parses))] if any(parses) else [])]
+    tables = [_means(run, rows), _by_bucket(run, rows), _agreement(given), _correlation(run, means)]
+    raters = len({rating.rater for rating in current})
+    return Summary(tables, means, raters, len(current), len(ratings) - len(current))
+
+
+def _means(run: Run, rows: Sequence[tuple[str, Means]]) -> Table:
+    lines = []
+    for position, (name, means) in enumerate(rows):
+        values = [mean for mean in means if mean is not None]
+        mean = number(_mean(values))
+        cell = Cell(mean.text, mean.value, _interval(values, run))
+        cells = [Cell(name), cell, number(len(values), ",d")]
+        lines.append(Line(cells, control=position >= len(run.systems)))
+    scale = "; ".join(f"{score}: {meaning}" for score, meaning in reversed(SCALE.items()))
+    caption = f"{scale}. Raters are averaged for each item. ± is half the 95% interval's width."
+    return Table("ratings", "Mean rating", ["Rated", "Mean", "Items"], lines, caption)
+
+
+def _by_bucket(run: Run, rows: Sequence[tuple[str, Means]]) -> Table:
+    buckets = run.buckets.members
+    lines = [
+        Line(
+            [Cell(name), *(number(_mean([means[n] for n in held])) for held in buckets.values())],
+            control=position >= len(run.systems),
+        )
+        for position, (name, means) in enumerate(rows)
+    ]
+    return Table("ratings-buckets", f"Mean rating by {run.buckets.by}", ["Rated", *buckets], lines)
+
+
+def _agreement(given: dict[Unit | None, list[int]]) -> Table:
+    lines = []
+    for kind, name in (("text", "texts"), ("parse", "parses")):
+        scores = [scores for unit, scores in given.items() if unit and unit.kind == kind]
+        if scores:
+            shared = number(sum(len(each) > 1 for each in scores), ",d")
+            shares = (number(share_within(scores, points), ".1f") for points in (0, 1))
+            alpha = number(krippendorff_alpha(scores), ".3f")
+            lines.append(Line([Cell(name), shared, *shares, alpha]))
+    header = ["Rated", "By two or more", "Identical %", "Within one point %", "Alpha"]
+    caption = "Over all pairs of raters. Krippendorff's alpha is for ordinal data."
+    return Table("ratings-agreement", "Agreement between raters", header, lines, caption)
+
+
+def _correlation(run: Run, means: dict[str, Means]) -> Table:
+    rated = [mean for row in run.systems for mean in means[row.name]]
+    lines = []
+    for metric in run.defined:
+        found = correlations([s for row in run.systems for s in row.item_scores[metric]], rated)
+        values = (found.pearson, found.spearman, found.kendall_b)
+        lines.append(
+            Line([Cell(metric), *(number(v, ".3f") for v in values), number(found.n, ",d")])
+        )
+    header = ["Metric", "Pearson", "Spearman", "Kendall tau-b", "Texts"]
+    caption = "Over every rated text of every system. Where lower is better, negative is agreement."
+    return Table("ratings-correlation", "Each metric against the ratings", header, lines, caption)
+
+
+def _mean(values: Means) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def _interval(values: Sequence[float], run: Run) -> tuple[float, float] | None:
+    if len(values) < 2 or not run.samples:
+        return None
+    random, sample = np.random.default_rng(run.seed), np.array(values)
+    resampled = [random.choice(sample, len(sample)).mean() for _ in range(run.samples)]
+    low, high = np.percentile(resampled, (2.5, 97.5))
+    return float(low), float(high)

@@ -1,0 +1,87 @@
+"""What a run shows, and what to beware of, in sentences."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from nlgkit.eval.controls import PEOPLE
+from nlgkit.eval.run import Run
+
+# With fewer items, a bootstrap has too little to resample, and its intervals are too narrow.
+FEW_ITEMS = 30
+
+
+def verdict(run: Run) -> str | None:
+    """Who leads on the headline metric, and whether that could be chance."""
+    metric = run.headline
+    if metric is None or len(ranking := run.ranking(metric)) < 2:
+        return None
+    first, *others = ranking
+    tests = [(row.name, run.test(metric, first.name, row.name)) for row in others]
+    level = [name for name, test in tests if test is None or not test.significant]
+    lead = f"{first.name} has the best {metric}, {first.scores[metric].score:.2f}"
+    if level:
+        return f"{lead}, but is not significantly ahead of {_listed(level, 'or')}."
+    rivals = others[0].name if len(others) == 1 else "every other system"
+    return f"{lead}, and is significantly ahead of {rivals}."
+
+
+def warnings(run: Run) -> list[str]:
+    """Scores that are missing, and scores that should not be taken at face value."""
+    return [*_no_references(run), *_undefined(run), *_few(run), *_fooled(run), *_unbeaten(run)]
+
+
+def _no_references(run: Run) -> list[str]:
+    if run.items[0].references:
+        return []
+    return ["There are no references, so only metrics that need none can score, without controls."]
+
+
+def _undefined(run: Run) -> list[str]:
+    metrics: dict[str | None, dict[str, None]] = defaultdict(dict)
+    for row in run.systems:
+        for metric, score in row.scores.items():
+            if score.score is None:
+                metrics[score.reason][metric] = None
+    return [f"No score for {_listed(list(names))}: {why}" for why, names in metrics.items()]
+
+
+def _few(run: Run) -> list[str]:
+    if len(run.items) >= FEW_ITEMS:
+        return []
+    return [f"With fewer than {FEW_ITEMS} items, intervals and p-values are only a rough guide."]
+
+
+def _fooled(run: Run) -> list[str]:
+    scores = {row.name: row.scores for row in run.controls}
+    found = []
+    for control in scores:
+        metrics = [
+            metric
+            for metric, higher in run.metrics.items()
+            if (people := scores[PEOPLE][metric].score) is not None
+            and (its := scores[control][metric].score) is not None
+            and (its > people if higher else its < people)
+        ]
+        if metrics:
+            found.append(
+                f"{control} beats people on {_listed(metrics)}, so judge by other metrics."
+            )
+    return found
+
+
+def _unbeaten(run: Run) -> list[str]:
+    metrics: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for case in run.unbeaten:
+        metrics[case.system][case.control].append(case.metric)
+    return [
+        f"{row.name} does not beat "
+        + ", nor ".join(f"{c} on {_listed(m)}" for c, m in metrics[row.name].items())
+        + "."
+        for row in run.standings()
+        if row.name in metrics
+    ]
+
+
+def _listed(names: list[str], conjunction: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else names[0]

@@ -1,0 +1,65 @@
+"""How long, how varied and how quick each system is: what a score alone does not show."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from nlgkit.eval.run import Run
+from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
+
+_WORD = re.compile(r"\w+(?:['’-]\w+)*")
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text.lower())
+
+
+def mean_length(texts: Sequence[str]) -> float:
+    return sum(len(words(text)) for text in texts) / len(texts)
+
+
+def profile(run: Run) -> Table:
+    lines = []
+    for row in run.standings():
+        milliseconds = None if row.seconds is None else 1000 * row.seconds / len(run.items)
+        cells = [*_describe(row.texts), number(milliseconds), number(len(row.errors), ",d")]
+        lines.append(Line([Cell(row.name), *cells]))
+    caption = "Time is the generator's alone, with any loading that it does on first use."
+    if references := [item.references[0] for item in run.items if item.references]:
+        cells = [*_describe(references), number(None), number(None)]
+        lines.append(Line([Cell("people"), *cells], control=True))
+        caption += " People: each item's first reference."
+    header = [
+        "System",
+        "Commonest phrase",
+        "Words a text",
+        "Vocabulary",
+        "Distinct texts %",
+        "Distinct bigrams %",
+        "ms an item",
+        "Failed",
+    ]
+    return Table("profile", "Length, variety and speed", header, lines, caption, 2)
+
+
+def _describe(texts: Sequence[str]) -> list[Cell]:
+    vocabulary: set[str] = set()
+    bigrams: Counter[tuple[str, str]] = Counter()
+    phrases: Counter[tuple[str, ...]] = Counter()
+    for text in texts:
+        tokens = words(text)
+        vocabulary.update(tokens)
+        bigrams.update(pairwise(tokens))
+        # Once a text, and in order, so that a tie always goes the same way.
+        phrases.update(list(dict.fromkeys(zip(tokens, tokens[1:], tokens[2:], strict=False))))
+    phrase, times = (phrases.most_common(1) or [((), 0)])[0]
+    return [
+        Cell(f"{' '.join(phrase)} ({times / len(texts):.0%})" if times > 1 else MISSING),
+        number(mean_length(texts), ".1f"),
+        number(len(vocabulary), ",d"),
+        number(100 * len(set(texts)) / len(texts), ".1f"),
+        number(100 * len(bigrams) / bigrams.total() if bigrams else None, ".1f"),
+    ]

@@ -1,0 +1,133 @@
+"""The tables of automatic scores."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from nlgkit.eval.run import Row, Run
+from nlgkit.eval.significance import METHOD
+from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
+
+# Table 1 of Kulkarni et al. 2011, times 100: our row, the paper's name for it, and its two scores.
+PAPER = {
+    "people": ("human", 50, 51),
+    "glue": ("language model", 26, 31),
+    "template": ("templates", 16, 19),
+    "triples": ("meaning representation", 20, 30),
+}
+BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
+
+
+def leaderboard(run: Run) -> Table:
+    """Every row on every metric, best system first."""
+    lines = [
+        Line([Cell(row.name), *(_cell(run, row, m) for m in run.metrics)], row.kind == "control")
+        for row in (*run.standings(), *run.controls)
+    ]
+    cells = [cell for line in lines for cell in line.cells]
+    legend = {
+        "± is half the width of the 95% bootstrap interval.": any(c.interval for c in cells),
+        "Bold: the best system.": any(c.best for c in cells),
+        "≈ not significantly worse than the best.": any(c.tied for c in cells),
+        "† does not beat a control.": any(c.unbeaten for c in cells),
+        "↓ lower is better.": not all(run.metrics.values()),
+        "People have one reference fewer than the systems.": bool(run.controls),
+    }
+    caption = " ".join(sentence for sentence, applies in legend.items() if applies)
+    header = ["System", *(_heading(run, metric) for metric in run.metrics)]
+    return Table("leaderboard", f"Scores on {count(run)}", header, lines, caption)
+
+
+def paper(run: Run) -> Table | None:
+    """The paper's Table 1 for this run. Its own figures stand beside ours where there are photos."""
+    metrics = [metric for metric in BLEU_1 if metric in run.defined]
+    if not metrics:
+        return None
+    beside = any(item.scene and item.scene.image for item in run.items)
+    lines = []
+    for row in (*run.ranking(metrics[0]), *run.controls):
+        cells = [Cell(row.name), *(number(row.scores[metric].score) for metric in metrics)]
+        if beside:
+            figures = PAPER[row.name][1:] if row.name in PAPER and row.kind != "file" else None
+            cells += [number(value, "d") for value in figures or (None, None)]
+        lines.append(Line(cells, row.kind == "control"))
+    header = ["System", *(BLEU_1[metric] for metric in metrics)]
+    caption = "The form of Table 1 in Kulkarni et al. 2011."
+    if beside:
+        header += ["Paper, exact", "Paper, synonyms"]
+        caption += " The paper's figures are for its own system, on the PASCAL sentences."
+    return Table("bleu-1", f"BLEU-1 on {count(run)}", header, lines, caption)
+
+
+def significance(run: Run) -> Table | None:
+    """The corrected p-value of each pair of rows that was tested."""
+    lines = []
+    for one, other in combinations((*run.standings(), *run.controls), 2):
+        tests = [run.test(metric, one.name, other.name) for metric in run.defined]
+        if any(tests):
+            cells = [
+                Cell(p_value(t.p_corrected), t.p_corrected, best=t.significant)
+                if t
+                else number(None)
+                for t in tests
+            ]
+            lines.append(Line([Cell(one.name), Cell(other.name), *cells]))
+    header = ["System", "Against", *run.defined]
+    caption = f"{METHOD} Bold: significant."
+    return Table("significance", "Corrected p-values", header, lines, caption, 2) if lines else None
+
+
+def by_bucket(run: Run) -> Table | None:
+    """Each row's scores on each group of items."""
+    lines = [
+        Line(
+            [Cell(row.name), Cell(metric), *map(number, row.bucket_scores[metric])],
+            row.kind == "control",
+        )
+        for metric in run.defined
+        for row in (*run.standings(), *run.controls)
+        if row.scores[metric].score is not None
+    ]
+    if not lines or not run.buckets.members:
+        return None
+    sizes = ", ".join(f"{len(members):,}" for members in run.buckets.members.values())
+    header = ["System", "Metric", *run.buckets.members]
+    return Table("buckets", f"Scores by {run.buckets.by}", header, lines, f"Items: {sizes}.", 2)
+
+
+def signatures(run: Run) -> Table:
+    lines = [Line([Cell(m), Cell(run.rows[0].scores[m].signature)]) for m in run.metrics]
+    caption = "Scores can be compared with others only where the signatures are equal."
+    return Table("signatures", "Signatures", ["Metric", "Signature"], lines, caption, 2)
+
+
+def count(run: Run) -> str:
+    return "1 item" if len(run.items) == 1 else f"{len(run.items):,} items"
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _heading(run: Run, metric: str) -> str:
+    return metric if run.metrics[metric] else f"{metric} ↓"
+
+
+def _cell(run: Run, row: Row, metric: str) -> Cell:
+    score = row.scores[metric]
+    if score.score is None:
+        return Cell(MISSING, reason=score.reason)
+    ranking = run.ranking(metric)
+    competes = row.kind != "control" and len(ranking) > 1
+    best = competes and score.score == ranking[0].scores[metric].score
+    test = run.test(metric, row.name, ranking[0].name) if competes and not best else None
+    return Cell(
+        f"{score.score:.2f}",
+        score.score,
+        None if score.low is None or score.high is None else (score.low, score.high),
+        best,
+        tied=test is not None and not test.significant,
+        unbeaten=tuple(
+            u.control for u in run.unbeaten if (u.system, u.metric) == (row.name, metric)
+        ),
+    )
