@@ -84,10 +84,17 @@ class Likes:
             number = english.ordinal(earlier + 1)
             determiner = english.article(number)
         else:
-            determiner, number = english.determiner(self._group.noun, modifiers), ""
+            determiner, number = self._first_determiner(modifiers), ""
             if determiner == "the" and len(self._group.members) > 1:
                 determiner, number = "", "one"
         return replace(self._phrase(alike, determiner, number, modifiers), new=True)
+
+    def _first_determiner(self, modifiers: tuple[str, ...]) -> str:
+        noun = self._group.noun
+        determiner = english.determiner(noun, modifiers)
+        # Stuff that we do not know may be "lava" or "wall", and "the" suits both.
+        is_doubtful = self._group.members[0].kind == "stuff" and noun.lower() not in _LISTED
+        return "the" if determiner and is_doubtful else determiner
 
     def _phrase(
         self, entities: Sequence[Entity], determiner: str, number: str, modifiers: tuple[str, ...]

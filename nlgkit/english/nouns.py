@@ -11,8 +11,8 @@ from nlgkit.english.vocabulary import NOUNS
 _UNCHANGED = lexicon.words("nouns", "unchanged")
 _PAIRED = lexicon.words("nouns", "paired")
 _PLURAL_ONLY = lexicon.words("nouns", "plural_only") | _PAIRED
-_SINGULAR_IN_S = lexicon.words("nouns", "singular_in_s")
-_PLURAL_IN_IS_OR_US = lexicon.words("nouns", "plural_in_is_or_us")
+_LOOK_PLURAL = lexicon.words("nouns", "look_plural")
+_LOOK_SINGULAR = lexicon.words("nouns", "look_singular")
 _UNIQUE = lexicon.words("nouns", "unique")
 _TAKES_OES = lexicon.words("nouns", "takes_oes")
 _HARD_CH = lexicon.words("nouns", "hard_ch")
@@ -142,22 +142,24 @@ def with_s(word: str) -> str:
 def _singular_word(word: str) -> str:
     if word in _SINGULARS:
         return _SINGULARS[word]
-    if word in _UNCHANGED or word in _SINGULAR_IN_S:
+    if word in _UNCHANGED or word in _LOOK_PLURAL:
         return word
     for ending, replacement in _ENDINGS.items():
         if word.endswith(replacement) and not word.endswith("olives"):
             return word.removesuffix(replacement) + ending
-    if re.search(r"(^|wo|[aeu].*[^aiou]|[^aeiou]e|boy)men$", word) and len(word) != 4:
+    if word.endswith("men"):
         return word[:-3] + "man"
-    if word in _PLURAL_IN_IS_OR_US or (word.endswith("s") and word[:-1] in _KEEPS_E):
+    if word in _LOOK_SINGULAR or (word.endswith("s") and word[:-1] in _KEEPS_E):
         return word[:-1]
     if len(word) < 3 or not word.endswith("s") or word.endswith(("ss", "us", "is")):
         return word
+    if word.endswith(("yses", "theses", "gnoses", "crises", "oases")):
+        return word[:-2] + "is"
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     stem = word[:-2]
     if word.endswith("es") and (
-        re.search(r"(ss|x|zz|sh|ch|[^aeo]us)$", stem) or stem in _TAKES_OES | _SINGULAR_IN_S
+        re.search(r"(ss|x|zz|sh|ch|[^aeo]us)$", stem) or stem in _TAKES_OES or stem in _LOOK_PLURAL
     ):
         return stem
     return word[:-1]

@@ -131,3 +131,8 @@ def test_a_year_and_a_place_are_not_one_list():
     assert said("<<Andra>,birthYear,<1986>>; <<Andra>,birthPlace,<Cluj>>") == [
         "Andra was born in 1986 and was born in Cluj"
     ]
+
+
+def test_unknown_stuff_takes_no_indefinite_article():
+    entities = [Entity("a", "goat"), Entity("b", "lava", kind="stuff")]
+    assert said(Scene("1", entities, [Relation("a", "near", "b")])) == ["a goat is near the lava"]

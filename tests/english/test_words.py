@@ -22,6 +22,7 @@ VOCABULARY = sorted(
         *("a NASA probe", "an FBI agent", "an LED", "a TV", "an HDMI cable", "an éclair"),
         *("an 8-ball", "an 11-year-old", "an 18th hole", "a 110 film", "an 1850 map", "a 7"),
         *('an "apple"', "a 猫", "an iPhone", "an eighth dog", "an eleventh dog"),
+        *("a onesie", "an rv", "a dvd", "an suv"),
     ],
 )
 def test_the_article_follows_the_sound(phrase):
@@ -42,6 +43,7 @@ def test_the_article_follows_the_sound(phrase):
         *[("bunch of grapes", "bunches of grapes"), ("mother-in-law", "mothers-in-law")],
         *[("lens", "lenses"), ("taxi", "taxis"), ("Goose", "Geese"), ("SUV", "SUVs")],
         *[("specimen", "specimens"), ("goldfish", "goldfish"), ("café", "cafés")],
+        *[("snowman", "snowmen"), ("analysis", "analyses"), ("superhero", "superheroes")],
         *[("grass", "grass"), ("scissors", "scissors"), ("собака", "собака"), ("猫", "猫")],
     ],
 )
