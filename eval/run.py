@@ -1,7 +1,8 @@
-"""Everything that one comparison found: what tables, the report and the rating page are made from."""
+"""All that one comparison found: what the tables, the report and the rating page show."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,7 +19,17 @@ Mark = tuple[int, int, str]
 # Beyond this many items a gallery is too large to open; `items.csv` has them all.
 GALLERY_ITEMS = 10_000
 # The metric to rank by, best choice first: what each field's papers lead with.
-HEADLINES = {"caption": ("cider", "bleu-4", "chrf++"), "13a": ("bleu-4", "chrf++", "cider")}
+CAPTION_HEADLINES = ("cider", "bleu-4", "chrf++")
+WEBNLG_HEADLINES = ("bleu-4", "chrf++")
+_SPELLINGS = ("BLEU", "chrF", "METEOR", "ROUGE-L", "CIDEr", "CHAIR")
+
+
+def title(metric: str) -> str:
+    """A metric's name with the capitals that papers give it."""
+    for spelling in _SPELLINGS:
+        if re.match(rf"{spelling.lower()}\b", metric):
+            return spelling + metric[len(spelling) :]
+    return metric
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,8 @@ class Row:
     #: Why an item has no text, by the item's id.
     errors: Mapping[str, str] = field(default_factory=dict)
     seconds: float | None = None
+    #: The one text that a control gives for every item.
+    constant: str | None = None
     marks: Sequence[Sequence[Mark]] = ()
     scores: Mapping[str, Score] = field(default_factory=dict)
     item_scores: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
@@ -80,6 +93,10 @@ class Run:
         return tuple(row for row in self.rows if row.kind == "control")
 
     @cached_property
+    def has_photos(self) -> bool:
+        return any(item.scene and item.scene.image for item in self.items)
+
+    @cached_property
     def defined(self) -> tuple[str, ...]:
         """The metrics for which some system has a score."""
         return tuple(metric for metric in self.metrics if self.ranking(metric))
@@ -87,8 +104,8 @@ class Run:
     @cached_property
     def headline(self) -> str | None:
         """The metric that orders the leaderboard."""
-        choices = (*HEADLINES.get(self.tokenizer, ()), *self.defined)
-        return next((metric for metric in choices if metric in self.defined), None)
+        usual = WEBNLG_HEADLINES if self.tokenizer == "13a" else CAPTION_HEADLINES
+        return next((metric for metric in (*usual, *self.defined) if metric in self.defined), None)
 
     def ranking(self, metric: str) -> list[Row]:
         """The systems that have a score, best first."""

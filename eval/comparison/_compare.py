@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from nlgkit import __version__
 from nlgkit.errors import Failure, PluginError, UsageError
@@ -20,6 +20,7 @@ from nlgkit.eval.comparison._result import Comparison
 from nlgkit.eval.run import Row, Run
 from nlgkit.eval.scoring import check_sampling, evaluate
 from nlgkit.eval.synonyms import SynonymSource
+from nlgkit.eval.tokenize import TokenizerName
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input, load
 from nlgkit.progress import Progress
@@ -39,7 +40,7 @@ def compare(
     metrics: MetricLike | Iterable[MetricLike] | None = None,
     boxes: given.Boxes | None = None,
     synonyms: SynonymSource = None,
-    tokenize: Literal["caption", "13a"] | None = None,
+    tokenize: TokenizerName | None = None,
     samples: int = 1000,
     seed: int = 0,
     note: str | None = None,

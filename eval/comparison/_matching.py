@@ -76,8 +76,8 @@ class _Pool:
         used = set(theirs.values())
         if keyed.has_ids and (extra := [id for id in keyed.values if id not in used]):
             self.said.append(
-                f"{len(extra):,} of the {len(keyed.values):,} ids in {keyed.source or what} "
-                f"matched no item: {some(extra, 3)}."
+                f"{len(extra):,} of {len(keyed.values):,} ids matched no item ({what}): "
+                f"{some(extra, 3)}."
             )
         return {ours: keyed.values[id] for ours, id in theirs.items()}
 

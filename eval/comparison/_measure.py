@@ -20,7 +20,7 @@ MANY_OBJECTS = 4
 
 
 def make_buckets(items: Sequence[Item]) -> Buckets:
-    """By number of objects; where nothing tells that, by the quartiles of the references' length."""
+    """By number of objects, or where nothing tells that, by the references' length."""
     counts = [len(i.scene.entities) if i.scene else len(i.objects or ()) for i in items]
     groups: dict[int, list[int]] = defaultdict(list)
     if items[0].scene or items[0].objects is not None or not items[0].references:
@@ -55,8 +55,7 @@ def measure(
         if progress:
             progress("Marking words", len(measured), len(rows))
     for name, control in evaluation.controls.items():
-        about = f"{control.note} “{control.text}”" if control.text else control.note
-        measured.append(Row(name, "control", about))
+        measured.append(Row(name, "control", control.note, constant=control.text))
     return [
         replace(
             row,

@@ -13,7 +13,7 @@ from nlgkit.eval.correlation import correlations
 from nlgkit.eval.rating.agreement import krippendorff_alpha, share_within
 from nlgkit.eval.rating.store import SCALE, Rating
 from nlgkit.eval.rating.units import Unit, parse_unit, text_unit
-from nlgkit.eval.run import Run
+from nlgkit.eval.run import Run, title
 from nlgkit.eval.tables.table import Cell, Line, Table, number
 
 PARSE = "the parse"
@@ -105,7 +105,7 @@ def _correlation(run: Run, means: dict[str, Means]) -> Table:
         found = correlations([s for row in run.systems for s in row.item_scores[metric]], rated)
         values = (found.pearson, found.spearman, found.kendall_b)
         lines.append(
-            Line([Cell(metric), *(number(v, ".3f") for v in values), number(found.n, ",d")])
+            Line([Cell(title(metric)), *(number(v, ".3f") for v in values), number(found.n, ",d")])
         )
     header = ["Metric", "Pearson", "Spearman", "Kendall tau-b", "Texts"]
     caption = "Over every rated text of every system. Where lower is better, negative is agreement."

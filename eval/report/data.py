@@ -10,8 +10,8 @@ from typing import Any
 
 from nlgkit.eval.display import scene_view
 from nlgkit.eval.rating.summary import Summary
-from nlgkit.eval.run import GALLERY_ITEMS, Row, Run
-from nlgkit.eval.tables.profile import mean_length
+from nlgkit.eval.run import GALLERY_ITEMS, Row, Run, title
+from nlgkit.eval.tables.profile import mean_length, texts_of
 
 # Up to this size the texts can be found in the file with grep; beyond it, size matters more.
 MAX_PLAIN_BYTES = 8_000_000
@@ -21,11 +21,11 @@ def chart_data(run: Run) -> dict[str, Any]:
     rows = [*run.standings(), *run.controls]
     places = {row.name: n for n, row in enumerate(rows)}
     return {
-        "metrics": [{"name": name, "higher": run.metrics[name]} for name in run.defined],
-        "headline": run.headline,
+        "metrics": [{"name": title(name), "higher": run.metrics[name]} for name in run.defined],
+        "headline": run.headline and title(run.headline),
         "buckets": [[label, len(members)] for label, members in run.buckets.members.items()],
         "bucketsBy": run.buckets.by,
-        "rows": [_row(row, run.defined) for row in rows],
+        "rows": [_row(run, row) for row in rows],
         "tests": [
             [
                 [places[t.first], places[t.second], t.p_corrected, t.significant]
@@ -63,11 +63,12 @@ def pack(data: object) -> tuple[str, str]:
     return "gzip", b64encode(gzip.compress(encoded, 6, mtime=0)).decode()
 
 
-def _row(row: Row, metrics: Sequence[str]) -> dict[str, Any]:
+def _row(run: Run, row: Row) -> dict[str, Any]:
+    metrics = run.defined
     return {
         "name": row.name,
         "control": row.kind == "control",
-        "words": mean_length(row.texts) if row.texts else None,
+        "words": mean_length(texts_of(run, row)),
         "scores": [[row.scores[m].score, row.scores[m].low, row.scores[m].high] for m in metrics],
         "buckets": [row.bucket_scores[metric] for metric in metrics],
     }

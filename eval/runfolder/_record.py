@@ -80,7 +80,7 @@ def _rounded(score: float | None) -> float | None:
 
 
 def _row_record(row: Row) -> dict[str, Any]:
-    plain = ("name", "kind", "about", "bucket_scores", "errors", "seconds")
+    plain = ("name", "kind", "about", "bucket_scores", "errors", "seconds", "constant")
     scores = {metric: asdict(score) for metric, score in row.scores.items()}
     return {**{name: getattr(row, name) for name in plain}, "scores": scores}
 

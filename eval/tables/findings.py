@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 
 from nlgkit.eval.controls import PEOPLE
-from nlgkit.eval.run import Run
+from nlgkit.eval.run import Run, title
 
 # With fewer items, a bootstrap has too little to resample, and its intervals are too narrow.
 FEW_ITEMS = 30
+MOST_NAMED = 4
 
 
 def verdict(run: Run) -> str | None:
@@ -19,7 +20,7 @@ def verdict(run: Run) -> str | None:
     first, *others = ranking
     tests = [(row.name, run.test(metric, first.name, row.name)) for row in others]
     level = [name for name, test in tests if test is None or not test.significant]
-    lead = f"{first.name} has the best {metric}, {first.scores[metric].score:.2f}"
+    lead = f"{first.name} has the best {title(metric)}, {first.scores[metric].score:.2f}"
     if level:
         return f"{lead}, but is not significantly ahead of {_listed(level, 'or')}."
     rivals = others[0].name if len(others) == 1 else "every other system"
@@ -53,20 +54,20 @@ def _few(run: Run) -> list[str]:
 
 
 def _fooled(run: Run) -> list[str]:
+    """Where lower is better, saying nothing wins honestly, so those metrics are passed over."""
     scores = {row.name: row.scores for row in run.controls}
     found = []
     for control in scores:
         metrics = [
             metric
-            for metric, higher in run.metrics.items()
-            if (people := scores[PEOPLE][metric].score) is not None
+            for metric in run.defined
+            if run.metrics[metric]
+            and (people := scores[PEOPLE][metric].score) is not None
             and (its := scores[control][metric].score) is not None
-            and (its > people if higher else its < people)
+            and its > people
         ]
         if metrics:
-            found.append(
-                f"{control} beats people on {_listed(metrics)}, so judge by other metrics."
-            )
+            found.append(f"{control} beats people on {_among(run, metrics)}.")
     return found
 
 
@@ -76,11 +77,18 @@ def _unbeaten(run: Run) -> list[str]:
         metrics[case.system][case.control].append(case.metric)
     return [
         f"{row.name} does not beat "
-        + ", nor ".join(f"{c} on {_listed(m)}" for c, m in metrics[row.name].items())
+        + ", nor ".join(f"{c} on {_among(run, m)}" for c, m in metrics[row.name].items())
         + "."
         for row in run.standings()
         if row.name in metrics
     ]
+
+
+def _among(run: Run, metrics: list[str]) -> str:
+    """A few metrics by name; many by their number, since the leaderboard marks each."""
+    if len(metrics) > MOST_NAMED:
+        return f"{len(metrics)} of the {len(run.defined)} metrics"
+    return _listed([title(metric) for metric in metrics])
 
 
 def _listed(names: list[str], conjunction: str = "and") -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from nlgkit.eval.run import Run
+from nlgkit.eval.run import Row, Run
 from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
@@ -15,6 +15,12 @@ _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def texts_of(run: Run, row: Row) -> Sequence[str]:
+    if row.kind != "control":
+        return row.texts
+    return [item.references[0] if row.constant is None else row.constant for item in run.items]
 
 
 def mean_length(texts: Sequence[str]) -> float:
@@ -27,19 +33,19 @@ def profile(run: Run) -> Table:
         milliseconds = None if row.seconds is None else 1000 * row.seconds / len(run.items)
         cells = [*_describe(row.texts), number(milliseconds), number(len(row.errors), ",d")]
         lines.append(Line([Cell(row.name), *cells]))
+    for row in run.controls:
+        cells = [*_describe(texts_of(run, row)), number(None), number(None)]
+        lines.append(Line([Cell(row.name), *cells], control=True))
     caption = "Time is the generator's alone, with any loading that it does on first use."
-    if references := [item.references[0] for item in run.items if item.references]:
-        cells = [*_describe(references), number(None), number(None)]
-        lines.append(Line([Cell("people"), *cells], control=True))
-        caption += " People: each item's first reference."
+    caption += " People: each item's first reference." if run.controls else ""
     header = [
         "System",
         "Commonest phrase",
-        "Words a text",
+        "Words per text",
         "Vocabulary",
         "Distinct texts %",
         "Distinct bigrams %",
-        "ms an item",
+        "ms per item",
         "Failed",
     ]
     return Table("profile", "Length, variety and speed", header, lines, caption, 2)

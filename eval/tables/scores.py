@@ -4,24 +4,21 @@ from __future__ import annotations
 
 from itertools import combinations
 
-from nlgkit.eval.run import Row, Run
+from nlgkit.eval.run import Row, Run, title
 from nlgkit.eval.significance import METHOD
 from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
 
-# Table 1 of Kulkarni et al. 2011, times 100: our row, the paper's name for it, and its two scores.
-PAPER = {
-    "people": ("human", 50, 51),
-    "glue": ("language model", 26, 31),
-    "template": ("templates", 16, 19),
-    "triples": ("meaning representation", 20, 30),
-}
+# Table 1 of Kulkarni et al. 2011, times 100, by our names for its rows.
+PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": (20, 30)}
+FEWER = "People have one reference fewer than the systems."
 BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
 
 
 def leaderboard(run: Run) -> Table:
-    """Every row on every metric, best system first."""
+    """Every row on every metric, best system first by the first metric."""
+    metrics = sorted(run.metrics, key=lambda metric: metric != run.headline)
     lines = [
-        Line([Cell(row.name), *(_cell(run, row, m) for m in run.metrics)], row.kind == "control")
+        Line([Cell(row.name), *(_cell(run, row, m) for m in metrics)], row.kind == "control")
         for row in (*run.standings(), *run.controls)
     ]
     cells = [cell for line in lines for cell in line.cells]
@@ -31,32 +28,31 @@ def leaderboard(run: Run) -> Table:
         "≈ not significantly worse than the best.": any(c.tied for c in cells),
         "† does not beat a control.": any(c.unbeaten for c in cells),
         "↓ lower is better.": not all(run.metrics.values()),
-        "People have one reference fewer than the systems.": bool(run.controls),
+        FEWER: bool(run.controls),
     }
     caption = " ".join(sentence for sentence, applies in legend.items() if applies)
-    header = ["System", *(_heading(run, metric) for metric in run.metrics)]
+    header = ["System", *(_heading(run, metric) for metric in metrics)]
     return Table("leaderboard", f"Scores on {count(run)}", header, lines, caption)
 
 
 def paper(run: Run) -> Table | None:
-    """The paper's Table 1 for this run. Its own figures stand beside ours where there are photos."""
+    """The paper's Table 1 for this run, with its own figures too where there are photos."""
     metrics = [metric for metric in BLEU_1 if metric in run.defined]
     if not metrics:
         return None
-    beside = any(item.scene and item.scene.image for item in run.items)
     lines = []
     for row in (*run.ranking(metrics[0]), *run.controls):
         cells = [Cell(row.name), *(number(row.scores[metric].score) for metric in metrics)]
-        if beside:
-            figures = PAPER[row.name][1:] if row.name in PAPER and row.kind != "file" else None
+        if run.has_photos:
+            figures = PAPER.get(row.name) if row.kind != "file" else None
             cells += [number(value, "d") for value in figures or (None, None)]
         lines.append(Line(cells, row.kind == "control"))
     header = ["System", *(BLEU_1[metric] for metric in metrics)]
     caption = "The form of Table 1 in Kulkarni et al. 2011."
-    if beside:
+    if run.has_photos:
         header += ["Paper, exact", "Paper, synonyms"]
         caption += " The paper's figures are for its own system, on the PASCAL sentences."
-    return Table("bleu-1", f"BLEU-1 on {count(run)}", header, lines, caption)
+    return Table("bleu-1", f"BLEU-1 on {count(run)}", header, lines, f"{caption} {FEWER}")
 
 
 def significance(run: Run) -> Table | None:
@@ -72,7 +68,7 @@ def significance(run: Run) -> Table | None:
                 for t in tests
             ]
             lines.append(Line([Cell(one.name), Cell(other.name), *cells]))
-    header = ["System", "Against", *run.defined]
+    header = ["System", "Against", *map(title, run.defined)]
     caption = f"{METHOD} Bold: significant."
     return Table("significance", "Corrected p-values", header, lines, caption, 2) if lines else None
 
@@ -81,7 +77,7 @@ def by_bucket(run: Run) -> Table | None:
     """Each row's scores on each group of items."""
     lines = [
         Line(
-            [Cell(row.name), Cell(metric), *map(number, row.bucket_scores[metric])],
+            [Cell(row.name), Cell(title(metric)), *map(number, row.bucket_scores[metric])],
             row.kind == "control",
         )
         for metric in run.defined
@@ -110,7 +106,7 @@ def p_value(p: float) -> str:
 
 
 def _heading(run: Run, metric: str) -> str:
-    return metric if run.metrics[metric] else f"{metric} ↓"
+    return title(metric) if run.metrics[metric] else f"{title(metric)} ↓"
 
 
 def _cell(run: Run, row: Row, metric: str) -> Cell:

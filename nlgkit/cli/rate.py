@@ -22,7 +22,7 @@ def command(
         str | None,
         typer.Option(
             envvar="NLGKIT_RATE_TOKEN",
-            help="The secret in the raters' address. Beyond loopback, one is made if none is given.",
+            help="The secret in the raters' address.  [default: a new one, beyond loopback]",
         ),
     ] = None,
     items: Annotated[

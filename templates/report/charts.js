@@ -4,7 +4,7 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const LETTER = 6.8; // pixels, about, at the charts' font size
 const LINE = 15;
-const FAITHFULNESS = ["hallucination", "coverage", "chair-s", "chair-i"];
+const FAITHFULNESS = ["hallucination", "coverage", "CHAIR-s", "CHAIR-i"];
 
 const shorten = (name, most) => ([...name].length > most ? [...name].slice(0, most - 1).join("") + "…" : name);
 const nameWidth = (rows, most) => LETTER * Math.max(...rows.map((row) => shorten(row.name, most).length));
@@ -13,18 +13,34 @@ const nameText = (row, x, y, most, more = {}) =>
 const dot = (row, cx, cy, r) =>
   svg("circle", { cx, cy, r, stroke: row.colour, "stroke-width": 1.5, fill: row.control ? "var(--card)" : row.colour });
 
-// A function from values to pixels, whose `ticks` are round numbers that span the values.
+// A function from values to pixels, whose `ticks` are round numbers among the values.
 function scale(values, from, to) {
-  let [low, high] = [Math.min(...values), Math.max(...values)];
-  if (low === high) [low, high] = [low === 0 ? 0 : low - 1, high + 1];
-  const rough = (high - low) / 5;
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const margin = (most - least) / 12 || 1;
+  const [low, high] = [least >= 0 ? Math.max(0, least - margin) : least - margin, most + margin / 3];
+  const rough = (high - low) / 6;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
-  const [first, last] = [Math.floor(low / step), Math.ceil(high / step)];
-  const place = (value) => from + ((value / step - first) / (last - first)) * (to - from);
+  const [first, last] = [Math.ceil(low / step), Math.floor(high / step)];
+  const place = (value) => from + ((value - low) / (high - low)) * (to - from);
   place.ticks = Array.from({ length: last - first + 1 }, (_, n) => +((first + n) * step).toPrecision(12));
   return place;
 }
+
+// Moves labels up and down, keeping their order, until no two overlap.
+function separate(labels, top, bottom) {
+  labels.sort((a, b) => a.y - b.y);
+  const pairs = labels.flatMap((a, n) => labels.slice(n + 1).filter((b) => a.left < b.right && b.left < a.right).map((b) => [a, b]));
+  for (let round = 0; round < 200; round++) {
+    for (const [a, b] of pairs) {
+      const push = Math.max(0, LINE - (b.y - a.y)) / 2;
+      [a.y, b.y] = [Math.max(top, a.y - push), Math.min(bottom, b.y + push)];
+    }
+  }
+}
+
+const plotHeight = (data) => Math.max(270, 21 * data.rows.length);
+const leader = (row, x1, y1, x2, y2) => svg("line", { x1, y1, x2, y2, stroke: row.colour, "stroke-dasharray": "1 2" });
 
 const xGrid = (x, top, bottom) => x.ticks.flatMap((tick) => [
   svg("line", { class: "grid", x1: x(tick), x2: x(tick), y1: top, y2: bottom }),
@@ -44,9 +60,9 @@ function intervalChart(holder, data, m) {
   const sign = data.metrics[m].higher ? -1 : 1;
   const rows = data.rows.filter((row) => row.scores[m][0] != null)
     .sort((a, b) => a.control - b.control || sign * (a.scores[m][0] - b.scores[m][0]));
-  const step = Math.max(24, Math.min(42, 330 / rows.length));
+  const step = Math.min(60, (plotHeight(data) + 30) / rows.length);
   const [left, bottom] = [nameWidth(rows, 17) + 8, step * rows.length];
-  const x = scale([0, ...rows.flatMap((row) => row.scores[m]).filter((v) => v != null)], left, holder.clientWidth - 44);
+  const x = scale([0, ...rows.flatMap((row) => row.scores[m]).filter((v) => v != null)], left, holder.clientWidth - 34);
   const bars = rows.map((row, n) => {
     const [score, low, high] = row.scores[m];
     const y = step * (n + 0.5);
@@ -60,65 +76,55 @@ function intervalChart(holder, data, m) {
   draw(holder, bottom + 22, `${data.metrics[m].name} of each system`, xGrid(x, 0, bottom), bars);
 }
 
-// The nearest spot for a label that covers no earlier label and no point.
-function freeSpot(x, y, width, taken, right, bottom) {
-  const clear = ([a, b]) => a >= 30 && a + width <= right && b > 0 && b < bottom - 4 &&
-    taken.every(([c, d, other]) => a > c + other || c > a + width || Math.abs(b - d) >= LINE - 2);
-  const spots = [0, -1, 1, -2, 2, -3, 3, -4, 4, -5, 5].flatMap((n) => [[x + 10, y + n * LINE], [x - 10 - width, y + n * LINE]]);
-  const spot = spots.find(clear);
-  if (spot) taken.push([...spot, width]);
-  return spot;
-}
-
 // `against` is a metric's place, or -1 for the length of the texts.
-function scatterChart(holder, data, m, against) {
+function scatterChart(holder, data, m, against, controls) {
   const across = (row) => (against < 0 ? [row.words] : row.scores[against]);
-  const rows = data.rows.filter((row) => row.scores[m][0] != null && across(row)[0] != null);
-  const [left, right, top, bottom] = [46, holder.clientWidth - 12, 8, 270];
+  const rows = data.rows.filter((row) => (controls || !row.control) && row.scores[m][0] != null && across(row)[0] != null);
+  if (!rows.length) return holder.replaceChildren();
+  const [left, right, top, bottom] = [44, holder.clientWidth - 6, 4, plotHeight(data)];
   const known = (values) => values.flat().filter((value) => value != null);
-  const x = scale(known(rows.map(across)), left + 10, right - 10);
-  const y = scale(known(rows.map((row) => row.scores[m])), bottom - 6, top);
-  const taken = rows.map((row) => [x(across(row)[0]) - 5, y(row.scores[m][0]), 10]);
+  const x = scale(known(rows.map(across)), left + 8, right - 8);
+  const y = scale(known(rows.map((row) => row.scores[m])), bottom, top);
   const titleOf = (metric) => `${metric.name}${metric.higher ? "" : " (lower is better)"}`;
-  const xTitle = against < 0 ? "words a text" : titleOf(data.metrics[against]);
-  const points = rows.map((row) => {
+  const xTitle = against < 0 ? "words per text" : titleOf(data.metrics[against]);
+  const labels = rows.map((row) => {
+    const [at, width] = [x(across(row)[0]), nameWidth([row], 20) + 12];
+    const before = at + width > right;
+    return { row, before, y: y(row.scores[m][0]), left: at - (before ? width : 6), right: at + (before ? 6 : width) };
+  });
+  separate(labels, top, bottom - 6);
+  const points = labels.map(({ row, before, y: labelY }) => {
     const [[a, aLow, aHigh], [b, bLow, bHigh]] = [across(row), row.scores[m]];
-    const width = nameWidth([row], 20);
-    const spot = freeSpot(x(a), y(b), width, taken, right + 12, bottom);
-    const before = spot && spot[0] < x(a);
-    const end = spot && spot[0] + (before ? width : 0);
+    const end = x(a) + (before ? -11 : 11);
     const whiskers = (aLow == null ? "" : `M${x(aLow)} ${y(b)}H${x(aHigh)}`) + (bLow == null ? "" : `M${x(a)} ${y(bLow)}V${y(bHigh)}`);
     return svg("g", { class: "series" },
       svg("title", {}, `${row.name}: ${b.toFixed(2)} at ${a.toFixed(2)}`),
-      svg("path", { d: whiskers, stroke: row.colour, opacity: 0.45 }),
-      spot && spot[1] !== y(b) && svg("line", { x1: x(a), y1: y(b), x2: end, y2: spot[1], stroke: row.colour, "stroke-dasharray": "1 2" }),
-      dot(row, x(a), y(b), 5),
-      spot && nameText(row, end, spot[1], 20, { "text-anchor": before ? "end" : "start" }));
+      svg("path", { d: whiskers, stroke: row.colour, opacity: 0.35 }),
+      leader(row, x(a), y(b), end, labelY), dot(row, x(a), y(b), 4.5),
+      nameText(row, end, labelY, 20, { "text-anchor": before ? "end" : "start" }));
   });
   draw(holder, bottom + 38, `${data.metrics[m].name} against ${xTitle}`, xGrid(x, top, bottom), yGrid(y, left, right), points,
     svg("text", { class: "tick", x: (left + right) / 2, y: bottom + 35, "text-anchor": "middle" }, xTitle),
     svg("text", { class: "tick", transform: `translate(8 ${bottom / 2}) rotate(-90)`, "text-anchor": "middle" }, titleOf(data.metrics[m])));
 }
 
-function bucketChart(holder, data, m) {
-  const rows = data.rows.filter((row) => row.buckets[m].some((score) => score != null));
+function bucketChart(holder, data, m, controls) {
+  const rows = data.rows.filter((row) => (controls || !row.control) && row.buckets[m].some((score) => score != null));
   if (!rows.length) return holder.replaceChildren();
-  const most = holder.clientWidth < 420 ? 12 : 20;
-  const [left, right, bottom] = [34, holder.clientWidth - nameWidth(rows, most) - 16, Math.max(270, LINE * (rows.length + 1))];
-  const x = (n) => left + ((right - left) * (n + 0.5)) / (data.buckets.length - 0.35);
-  const y = scale(rows.flatMap((row) => row.buckets[m]).filter((score) => score != null), bottom, 8);
+  const most = holder.clientWidth < 420 ? 13 : 24;
+  const [left, right, bottom] = [30, holder.clientWidth - nameWidth(rows, most) - 16, plotHeight(data)];
+  const x = (n) => left + ((right - left) * (n + 0.4)) / (data.buckets.length - 0.4);
+  const y = scale(rows.flatMap((row) => row.buckets[m]).filter((score) => score != null), bottom, 4);
   const lines = rows.map((row) => {
     const points = row.buckets[m].flatMap((score, n) => (score == null ? [] : [[x(n), y(score), score]]));
-    return { row, points, label: points.at(-1)[1] };
-  }).sort((a, b) => a.label - b.label);
-  // Push the names apart, downwards and then back up from the bottom edge.
-  lines.forEach((line, n) => (line.label = Math.max(line.label, n ? lines[n - 1].label + LINE : 0)));
-  lines.reduceRight((limit, line) => (line.label = Math.min(line.label, limit)) - LINE, bottom);
-  const series = lines.map(({ row, points, label }) => svg("g", { class: "series" },
+    return { row, points, y: points.at(-1)[1], left: 0, right: 1 };
+  });
+  separate(lines, 4, bottom);
+  const series = lines.map(({ row, points, y: labelY }) => svg("g", { class: "series" },
     svg("polyline", { points: points.map(([a, b]) => `${a},${b}`).join(" "), fill: "none", stroke: row.colour, "stroke-width": row.control ? 1.25 : 2, "stroke-dasharray": row.control && "4 3" }),
-    svg("line", { x1: points.at(-1)[0], y1: points.at(-1)[1], x2: right + 10, y2: label, stroke: row.colour, "stroke-dasharray": "1 2" }),
+    leader(row, ...points.at(-1).slice(0, 2), right + 10, labelY),
     points.map(([a, b, score]) => fill(dot(row, a, b, 3), {}, [svg("title", {}, `${row.name}: ${score.toFixed(2)}`)])),
-    nameText(row, right + 14, label, most)));
+    nameText(row, right + 14, labelY, most)));
   const ticks = data.buckets.map(([label, size], n) => [
     svg("text", { x: x(n), y: bottom + 18, "text-anchor": "middle" }, label),
     svg("text", { class: "tick", x: x(n), y: bottom + 33, "text-anchor": "middle" }, `n=${size}`),
@@ -136,15 +142,35 @@ function significanceMatrix(holder, data, m) {
     return el("td", { class: significant && (gap > 0 === data.metrics[m].higher ? "better" : "worse") },
       `${gap < 0 ? "−" : "+"}${Math.abs(gap).toFixed(1)}`, el("small", {}, p < 0.001 ? "<0.001" : p.toFixed(3)));
   };
-  holder.replaceChildren(el("table", {},
-    el("thead", {}, el("tr", {}, el("th"), columns.map((n) => el("th", { scope: "col", title: data.rows[n].name }, shorten(data.rows[n].name, 18))))),
+  holder.replaceChildren(el("table", { style: { "--columns": columns.length, "--share": `${85 / columns.length}%` } },
+    el("thead", {}, el("tr", {}, el("th"), columns.map((n) => el("th", { scope: "col", class: "column", title: data.rows[n].name }, shorten(data.rows[n].name, 18))))),
     el("tbody", {}, columns.filter((n) => !data.rows[n].control).map((a) =>
       el("tr", {}, el("th", { scope: "row" }, el("span", {}, data.rows[a].name)), columns.map((b) => cell(a, b)))))));
 }
 
+// A chart as a file of its own, for a paper. It has no style sheet, so each part carries its look.
+function saveChart(holder) {
+  const chart = holder.firstChild;
+  if (!chart) return;
+  const copy = chart.cloneNode(true);
+  const parts = copy.querySelectorAll("*");
+  chart.querySelectorAll("*").forEach((part, n) => {
+    const look = getComputedStyle(part);
+    for (const name of ["fill", "stroke", "stroke-width", "paint-order", "font-family", "font-size", "font-style"]) {
+      parts[n].setAttribute(name, look.getPropertyValue(name));
+    }
+  });
+  copy.style.background = getComputedStyle(holder.parentNode).backgroundColor;
+  const href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
+  el("a", { href, download: `${holder.id}.svg` }).click();
+}
+
 function startCharts(data) {
   const names = data.metrics.map((metric) => metric.name);
-  const faithful = FAITHFULNESS.find((name) => names.includes(name) && name !== data.headline);
+  // Rule-based systems often all hallucinate 0, so a measure that tells them apart comes first.
+  const varies = (name) => new Set(data.rows.filter((row) => !row.control).map((row) => row.scores[names.indexOf(name)][0])).size > 1;
+  const measured = FAITHFULNESS.filter((name) => names.includes(name) && name !== data.headline);
+  const faithful = measured.find(varies) ?? measured[0];
   $("metric").append(...names.map((name, n) => new Option(name, n, false, name === data.headline)));
   $("against").append(new Option("length", -1), ...names.map((name, n) => new Option(name, n, false, name === faithful)));
   const redraw = () => {
@@ -157,11 +183,12 @@ function startCharts(data) {
       ? `Best is ${data.metrics[m].higher ? "top" : "bottom"} ${data.metrics[against].higher ? "right" : "left"}. Whiskers are 95% intervals.`
       : `Whiskers are 95% intervals.${faithful ? "" : " Faithfulness needs photos or triples, and a metric such as hallucination."}`;
     intervalChart($("intervals"), data, m);
-    scatterChart($("scatter"), data, m, against);
-    if ($("buckets")) bucketChart($("buckets"), data, m);
+    scatterChart($("scatter"), data, m, against, $("with-controls").checked);
+    if ($("buckets")) bucketChart($("buckets"), data, m, $("with-controls").checked);
     if ($("matrix")) significanceMatrix($("matrix"), data, m);
   };
-  $("metric").onchange = $("against").onchange = redraw;
+  $("metric").onchange = $("against").onchange = $("with-controls").onchange = redraw;
+  for (const button of document.querySelectorAll(".save")) button.onclick = () => saveChart(button.parentNode.nextElementSibling);
   let width = $("intervals").clientWidth;
   addEventListener("resize", () => width !== (width = $("intervals").clientWidth) && redraw());
   redraw();

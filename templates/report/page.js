@@ -7,7 +7,8 @@ function makeSortable(table) {
   headings.forEach((heading, column) => {
     const numeric = heading.classList.contains("number");
     const bestFirst = numeric && !heading.textContent.includes("↓") ? "descending" : "ascending";
-    heading.replaceChildren(el("button", { title: "Sort" }, heading.textContent));
+    const parts = heading.textContent.split(/(?=-syn$)/); // two lines keep the columns narrow
+    heading.replaceChildren(el("button", { title: "Sort" }, parts.map((part) => el("span", {}, part))));
     heading.onclick = () => {
       const again = heading.getAttribute("aria-sort") === bestFirst;
       const ascending = again !== (bestFirst === "ascending");

@@ -1,0 +1,146 @@
+import pytest
+
+import nlgkit
+from nlgkit import InputError, UsageError
+
+
+class Nouns(nlgkit.Generator):
+    name = "nouns"
+
+    def generate(self, scene):
+        return " ".join(entity.noun for entity in scene.entities)
+
+
+def test_specs_functions_and_instances_compete_and_nothing_is_printed(world, capsys):
+    result = world.compare(generators=["bare=triples", world.generators[0], Nouns()])
+    assert list(result.scores) == ["bare", "faithful", "nouns"]
+    assert result.texts("nouns")["p0"] == world.scenes[0].entities[0].noun
+    assert result.report is None
+    assert capsys.readouterr() == ("", "")
+
+
+def test_scores_are_those_of_score(world):
+    result = world.compare()
+    alone = nlgkit.score(result.texts("faithful"), world.references, metrics=["bleu-1", "cider"])
+    for metric in ("bleu-1", "cider"):
+        ours = result.scores["faithful"][metric]
+        assert (ours.score, ours.signature) == (alone[metric].score, alone[metric].signature)
+        assert ours.low < ours.score < ours.high
+
+
+def test_every_default_generator_runs_when_none_is_named(world):
+    result = world.compare(source=world.scenes[:2], generators=None)
+    assert {"glue", "template", "simplenlg", "compose", "triples"} <= set(result.scores)
+    assert "llm" not in result.scores
+    assert not result.failures
+
+
+def test_the_same_outputs_twice_get_p_1(world):
+    good, bad = world.generators
+    result = world.compare(generators={"a": good, "b": good, "c": bad})
+    assert result.test("bleu-1", "a", "b").p_corrected == 1
+    assert result.test("bleu-1", "c", "a").significant
+    assert "but is not significantly ahead of b" in str(result)
+
+
+def test_a_system_below_a_control_is_warned_of(world):
+    result = world.compare()
+    assert list(result.controls) == ["people", "typical-reference", "word-salad"]
+    [warning] = [w for w in result.warnings if w.startswith("dreamer does not beat")]
+    assert "word-salad on BLEU-1" in warning
+    [warning] = [w for w in result.warnings if w.startswith("faithful")]
+    assert "CIDEr" not in warning
+
+
+def test_all_are_scored_on_the_items_that_all_have(world):
+    part = {f"p{n}.jpg": "a dog" for n in range(10)} | {"stray": "a cat"}
+    result = world.compare(systems={"part": part})
+    alone = world.compare(source=world.scenes[:10])
+    assert result.scores["faithful"] == alone.scores["faithful"]
+    assert result.left_out == (
+        "20 of 30 items left out for every system (no output of part): "
+        "'p10', 'p11', 'p12' and 17 more.",
+        "1 of 11 ids matched no item (output of part): 'stray'.",
+    )
+
+
+def test_an_item_without_references_is_left_out_and_said(world):
+    del world.references["p3"]
+    world.references["p4"] = [" "]
+    result = world.compare()
+    assert len(result.texts("faithful")) == 28
+    assert ["'p3'" in result.left_out[0], "'p4'" in result.left_out[1]] == [True, True]
+
+
+def test_no_item_in_common_is_refused_with_both_sides_ids(world):
+    with pytest.raises(InputError, match=r"no item is left.*'p0'.*'other'"):
+        world.compare(systems={"x": {"other": "a dog"}})
+
+
+def test_outputs_alone_are_matched_by_order():
+    result = nlgkit.compare(
+        systems={"x": ["a cow is near the tree", ""]},
+        references=[["a cow is near the tree"], ["a dog is on the sofa"]],
+        metrics="bleu-4",
+    )
+    assert result.scores["x"]["bleu-4"].score == pytest.approx(36.79, abs=0.005)
+
+
+def test_unequal_counts_without_ids_are_refused(world):
+    with pytest.raises(InputError, match="2 items where 30"):
+        world.compare(systems={"x": ["a", "b"]})
+
+
+def test_without_references_the_other_metrics_still_score(world):
+    result = world.compare(references=None, metrics=None)
+    assert {m: s.score for m, s in result.scores["dreamer"].items()}["hallucination"] == 100
+    assert set(result.scores["dreamer"]) == {"coverage", "hallucination"}
+    assert not result.controls
+
+
+def test_a_requested_metric_is_never_skipped_silently(world):
+    result = world.compare(references=None, metrics=["bleu-4"])
+    assert result.scores["faithful"]["bleu-4"].score is None
+    assert any(w.startswith("No score for bleu-4") for w in result.warnings)
+
+
+def test_a_failed_item_counts_as_empty(world):
+    good = world.generators[0]
+    result = world.compare(
+        generators={
+            "raises": lambda scene: good(scene) if scene.id != "p1" else 1 / 0,
+            "no text": lambda scene: good(scene) if scene.id != "p1" else None,
+            "empty": lambda scene: good(scene) if scene.id != "p1" else "",
+        }
+    )
+    assert result.scores["raises"] == result.scores["no text"] == result.scores["empty"]
+    assert [failure.id for failure in result.failures] == ["p1", "p1"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"generators": ["triples", "triples"]}, "two systems are named 'triples'"),
+        ({"generators": ["triples"], "systems": {"Triples": []}}, "two systems are named"),
+        ({"generators": ["people=triples"]}, "control row"),
+        ({"systems": {" ": []}}, "not blank"),
+        ({"generators": ["tripels"]}, "Did you mean 'triples'"),
+        ({"generators": []}, "no system"),
+        ({"metrics": ["blue-1"]}, "Did you mean 'bleu-1'"),
+        ({"source": None}, "give photos or triples"),
+        ({"samples": -1}, "samples"),
+    ],
+)
+def test_a_wrong_call_is_refused_before_the_input_is_read(world, changes, message):
+    with pytest.raises(UsageError, match=message):
+        world.compare(**{"source": "absent.jsonl", **changes})
+
+
+def test_the_result_shows_as_a_table(world):
+    result = world.compare(generators={world.hostile[0]: world.generators[0]})
+    assert "<table" in result._repr_html_()
+    assert "&lt;script&gt;" in result._repr_html_()
+    assert "<script>" not in result._repr_html_()
+    assert "word-salad" in repr(result)
+    assert result.table("csv").startswith("System,CIDEr,CIDEr low,CIDEr high,BLEU-1,")
+    assert r"\toprule" in result.table("latex")
