@@ -135,8 +135,8 @@ def _setup(settings: Settings) -> Setup:
 
     precision = choose_precision(settings.precision, settings.device)
     runtime = Runtime(precision, device_name(settings.device), path(settings.networks))
-    heads = map(path, (settings.stuff, settings.objects, settings.attributes, settings.places))
-    return Setup(runtime, *heads, scene_node=settings.scene_node)
+    models = settings.things, settings.stuff, settings.objects, settings.attributes, settings.places
+    return Setup(runtime, *map(path, models), scene_node=settings.scene_node)
 
 
 def usable_cores() -> int:

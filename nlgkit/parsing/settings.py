@@ -9,7 +9,7 @@ from nlgkit.errors import UsageError, unknown
 from nlgkit.formats.text import PathLike
 
 Precision = Literal["auto", "int8", "float32"]
-MODELS = ("stuff", "objects", "attributes", "places", "prepositions", "priors", "crf")
+MODELS = ("things", "stuff", "objects", "attributes", "places", "prepositions", "priors", "crf")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +23,7 @@ class Settings:
     scheduler: str | None = None  # the address of a Dask scheduler
     networks: PathLike | None = None  # a folder that holds DETR's and DINOv2's weights
     scene_node: bool = True
+    things: PathLike | None = None
     stuff: PathLike | None = None
     objects: PathLike | None = None
     attributes: PathLike | None = None

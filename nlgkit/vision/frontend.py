@@ -15,7 +15,6 @@ from nlgkit.vision.networks.detr import DETR, Detr
 from nlgkit.vision.networks.dino import DINO, Dino
 from nlgkit.vision.networks.runtime import Runtime
 from nlgkit.vision.photo import Photo
-from nlgkit.vision.things import find_things
 
 # A picture whose levels span less than this is blank. Both networks would still see things in it.
 BLANK_SPAN = 12
@@ -26,6 +25,7 @@ class Setup:
     """Everything but the photo that decides what `FrontEnd` finds."""
 
     runtime: Runtime
+    things: Path | None = None
     stuff: Path | None = None
     objects: Path | None = None
     attributes: Path | None = None
@@ -36,12 +36,16 @@ class Setup:
         """Changes with any setting, model or line of code that could change a result."""
         here = Path(__file__).parent
         ours = [
-            *(here / f"{name}.py" for name in ("frontend", "photo", "things")),
-            *(file for part in ("networks", "heads") for file in (here / part).glob("*.*")),
+            *(here / f"{name}.py" for name in ("frontend", "photo")),
+            *(
+                file
+                for part in ("networks", "things", "heads")
+                for file in (here / part).glob("*.*")
+            ),
             *(here / "heads").glob("*/*.npz"),
             Path(vocabulary.__file__).with_suffix(".toml"),
         ]
-        theirs = (self.stuff, self.objects, self.attributes, self.places)
+        theirs = (self.things, self.stuff, self.objects, self.attributes, self.places)
         return repr(
             (
                 digest_files(ours),
@@ -56,8 +60,11 @@ class FrontEnd:
     """Holds the networks and the heads. Several threads may call `look` at once."""
 
     def __init__(self, setup: Setup, progress: Progress | None = None) -> None:
-        from nlgkit.vision.heads import Heads  # a run that the cache answers never needs OpenCV
+        # A run that the cache answers never needs these, nor the OpenCV that they import.
+        from nlgkit.vision.heads import Heads
+        from nlgkit.vision.things import Things
 
+        self._things = Things(setup.things)
         self._heads = Heads(
             setup.stuff, setup.objects, setup.attributes, setup.places, setup.scene_node
         )
@@ -69,8 +76,9 @@ class FrontEnd:
         """The photo's regions. Its pairs are cheap, and are left to `Prepositions`."""
         regions = []
         if not _is_blank(photo):
-            things = find_things(self._detr(photo.pixels), photo.size)
-            regions = self._heads.look(photo, self._dino(photo.pixels), things)
+            features = self._dino(photo.pixels)
+            things = self._things.find(self._detr(photo.pixels), features, photo.size)
+            regions = self._heads.look(photo, features, things)
         return Evidence(photo.size, tuple(regions), (), self._precision)
 
 
