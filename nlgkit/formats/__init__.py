@@ -1,5 +1,6 @@
-"""Users' files, one module a format. Plugins read their own text files through these functions."""
+"""Users' files, one module a format. Plugins read and write their own through these functions."""
 
+from nlgkit.formats.files import cache_dir, write_text
 from nlgkit.formats.text import read_lines, read_text, straighten
 
-__all__ = ["read_lines", "read_text", "straighten"]
+__all__ = ["cache_dir", "read_lines", "read_text", "straighten", "write_text"]
