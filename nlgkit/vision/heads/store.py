@@ -1,0 +1,68 @@
+"""The heads' model files: `.npz` archives of plain arrays, with a kind and a format version."""
+
+from __future__ import annotations
+
+import os
+import zipfile
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlgkit.errors import InputError
+from nlgkit.formats.files import write_atomic
+from nlgkit.formats.records import check_format
+
+FORMAT = 1
+FEATURES = 384  # the length of a DINOv2 vector
+SHIPPED = Path(__file__).with_name("models")
+
+Arrays = Mapping[str, NDArray[Any]]
+# Each array's axes: a length, or a name that must stand for the same length throughout.
+Layout = Mapping[str, tuple[int | str, ...]]
+PathLike = str | os.PathLike[str]
+
+
+def save(path: PathLike, kind: str, arrays: Arrays) -> None:
+    entries: dict[str, Any] = {"format": FORMAT, "kind": kind, **arrays}
+    with write_atomic(path) as file:
+        np.savez_compressed(file, **entries)
+
+
+def load(path: PathLike | None, kind: str, layout: Layout) -> Arrays:
+    """Read a user's model, or without a path ours, and check it against the layout."""
+    path = SHIPPED / f"{kind}.npz" if path is None else path
+    foreign = InputError(f"is not a model written by `nlgkit train {kind}`", path)
+    try:
+        with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            arrays = {name: archive[name] for name in archive.files}
+        version, found = arrays["format"].item(), arrays["kind"].item()
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", path) from error
+    except (zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, ValueError):
+        raise foreign from None
+    check_format(version, FORMAT, path)
+    if found != kind:
+        raise InputError(f"is a model of {found}, where one of {kind} is needed", path)
+    if not _fits(arrays, layout):
+        raise foreign
+    return {
+        name: array.astype(np.float32) if array.dtype.kind == "f" else array
+        for name, array in arrays.items()
+    }
+
+
+def _fits(arrays: Arrays, layout: Layout) -> bool:
+    lengths: dict[str, int] = {}
+    for name, axes in layout.items():
+        if name not in arrays or arrays[name].ndim != len(axes):
+            return False
+        if arrays[name].dtype.kind != ("U" if name.endswith(("nouns", "words")) else "f"):
+            return False
+        for axis, length in zip(axes, arrays[name].shape, strict=True):
+            if length != (axis if isinstance(axis, int) else lengths.setdefault(axis, length)):
+                return False
+    return True

@@ -1,0 +1,143 @@
+"""Training pictures: folders of photos with their masks, captions and boxes, and index files."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nlgkit.english.vocabulary import NOUNS
+from nlgkit.errors import InputError
+from nlgkit.formats.boxes import read_boxes
+from nlgkit.formats.ids import Keyed, align
+from nlgkit.formats.records import brief, read_json, read_records
+from nlgkit.formats.references import read_references
+from nlgkit.scene import Box
+
+_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".heic"}
+_NOUN_OF = {name: noun for noun, word in NOUNS.items() for name in word.names}
+_NOUN_OF |= {noun.replace(" ", ""): noun for noun in NOUNS} | {"tvmonitor": "tv"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A photo of a folder. Without references, the words of its path are its one caption."""
+
+    path: Path
+    source: str
+    captions: tuple[str, ...]
+    things: tuple[tuple[str, Box], ...] | None = None
+    mask: Path | None = None
+    mask_labels: Mapping[int, str] = field(default_factory=dict)
+
+    def naming(self, words: Iterable[str]) -> int:
+        """How many captions hold one of the words."""
+        choices = "|".join(re.escape(word).replace(r"\ ", " ?") for word in words)
+        return sum(bool(re.search(rf"\b({choices})\b", text, re.I)) for text in self.captions)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A record of an index file, whose getters check what they return."""
+
+    record: Mapping[str, Any]
+    index: Path
+    place: str
+    roots: tuple[Path, ...]
+
+    @property
+    def source(self) -> str:
+        return self.text("source") or self.index.stem
+
+    def error(self, cause: str) -> InputError:
+        return InputError(cause, self.index, self.place)
+
+    def text(self, key: str) -> str | None:
+        value = self.record.get(key)
+        if value is not None and not isinstance(value, str):
+            raise self.error(f'"{key}" must be a text, not {brief(value)}')
+        return value
+
+    def required(self, key: str) -> str:
+        if not (value := self.text(key)):
+            raise self.error(f'the record has no "{key}"')
+        return value
+
+    def words(self, key: str) -> frozenset[str]:
+        value = self.record.get(key) or []
+        if not isinstance(value, list) or not all(isinstance(word, str) for word in value):
+            raise self.error(f'"{key}" must be a list of words, not {brief(value)}')
+        return frozenset(value)
+
+    def file(self, key: str) -> Path:
+        name = self.required(key)
+        for root in self.roots:
+            if (root / name).is_file():
+                return root / name
+        raise self.error(f"{name!r} is not in {' or '.join(map(str, self.roots))}")
+
+    def box(self, value: Any) -> Box:
+        try:
+            x0, y0, x1, y1 = map(float, value)
+        except (TypeError, ValueError, OverflowError):
+            raise self.error(f"a box must be four numbers, not {brief(value)}") from None
+        if not (x0 < x1 and y0 < y1 and math.isfinite(x1 - x0 + y1 - y0)):
+            raise self.error(f"a box must be [x0, y0, x1, y1], with some area, not {brief(value)}")
+        return x0, y0, x1, y1
+
+
+def canonical(label: str) -> str:
+    """Our noun for another data set's label: `couch` for `sofa`."""
+    return _NOUN_OF.get(label, label)
+
+
+def read_data(paths: Sequence[Path], root: Path | None = None) -> tuple[list[Picture], list[Row]]:
+    """Index files, and folders. An index names its pictures from its own folder, or `root`."""
+    pictures: list[Picture] = []
+    rows: list[Row] = []
+    for path in paths:
+        index = path / "index.jsonl" if path.is_dir() else path
+        if path.is_dir() and not index.exists():
+            pictures += _read_folder(path)
+        else:
+            roots = (index.parent,) if root is None else (index.parent, root)
+            rows += [Row(record, index, place, roots) for place, record in read_records(index)]
+    return pictures, rows
+
+
+def _read_folder(folder: Path) -> Iterator[Picture]:
+    images = folder / "images" if (folder / "images").is_dir() else folder
+    photos = {
+        path.relative_to(images).with_suffix("").as_posix(): path
+        for path in sorted(images.rglob("*"))
+        if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")
+    }
+    if not photos:
+        raise InputError("holds no photos and no index.jsonl", folder)
+    references, boxes = folder / "references.jsonl", folder / "boxes.jsonl"
+    captions = align(photos, read_references(references)) if references.exists() else {}
+    marked = align(photos, Keyed(read_boxes(boxes), source=str(boxes))) if boxes.exists() else {}
+    labels = _read_labels(folder / "labels.json") if (folder / "masks").is_dir() else {}
+    for id, path in photos.items():
+        yield Picture(
+            path,
+            folder.resolve().name,
+            captions.get(id, (re.sub(r"[\W\d_]+", " ", id),)),
+            tuple((canonical(o.label), o.box) for o in marked[id]) if id in marked else None,
+            folder / "masks" / f"{id}.png" if labels else None,
+            labels,
+        )
+
+
+def _read_labels(path: Path) -> dict[int, str]:
+    labels = read_json(path)
+    if not (
+        isinstance(labels, dict)
+        and labels
+        and all(key.isdecimal() and isinstance(name, str) for key, name in labels.items())
+    ):
+        raise InputError('must map each mask value to a name, as {"1": "sky"} does', path)
+    return {int(key): canonical(name) for key, name in labels.items() if int(key)}

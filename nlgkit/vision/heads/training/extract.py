@@ -1,0 +1,63 @@
+"""DINOv2 features of training pictures, optionally kept on disk, since they cost most of a run."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from nlgkit.formats.files import write_atomic
+from nlgkit.progress import Progress
+from nlgkit.vision.networks.dino import DINO, PATCHES, Dino, Features
+from nlgkit.vision.networks.runtime import Runtime
+from nlgkit.vision.photo import Pixels
+
+T = TypeVar("T")
+
+
+class Extractor:
+    """Runs DINOv2 in float32. Results are rounded to half precision, cached or not."""
+
+    def __init__(
+        self,
+        cache: Path | None = None,
+        networks: Path | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self._cache = cache
+        self._runtime = Runtime(precision="float32", weights=networks, progress=progress)
+
+    def each(self, items: Sequence[T]) -> Iterator[T]:
+        """The items, with progress reported as their pictures are read."""
+        for done, item in enumerate(items, 1):
+            yield item
+            if self._runtime.progress:
+                self._runtime.progress("Reading pictures", done, len(items))
+
+    @cached_property
+    def _dino(self) -> Dino:
+        return Dino(self._runtime)
+
+    def __call__(self, pixels: Pixels, patches: int = PATCHES) -> Features:
+        path = self._path(pixels, patches)
+        if path is not None and path.exists():
+            with np.load(path) as kept:
+                grid, whole = kept["grid"], kept["whole"]
+        else:
+            features = self._dino(pixels, patches)
+            grid, whole = features.grid.astype(np.float16), features.whole.astype(np.float16)
+            if path is not None:
+                with write_atomic(path) as file:
+                    np.savez(file, grid=grid, whole=whole)
+        return Features(grid.astype(np.float32), whole.astype(np.float32))
+
+    def _path(self, pixels: Pixels, patches: int) -> Path | None:
+        if self._cache is None:
+            return None
+        digest = hashlib.sha256(f"{DINO.revision} {patches} {pixels.shape}".encode())
+        digest.update(pixels.tobytes())
+        return self._cache / f"{digest.hexdigest()[:32]}.npz"

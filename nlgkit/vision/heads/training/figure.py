@@ -1,0 +1,62 @@
+"""Learn from boxes alone which patches show each noun, by ridge regression."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nlgkit.vision.heads.figure import Figures
+from nlgkit.vision.heads.grid import Floats, Span, centrality, cover
+from nlgkit.vision.heads.store import FEATURES
+
+MIN_PICTURES = 3  # a rarer noun falls back on the centre of its box
+RIDGE = 0.3  # a patch; the features' variance is about 5
+ROUNDS = 2  # each round learns from the masks of the one before, the first from boxes
+
+
+@dataclass(frozen=True, eq=False)
+class Boxed:
+    grid: Floats
+    things: tuple[tuple[str, Span], ...]
+    complete: bool  # whether every thing is boxed, so that the rest is background
+
+
+def fit_figures(pictures: Sequence[Boxed]) -> Figures:
+    counts = Counter(noun for picture in pictures for noun in {n for n, _ in picture.things})
+    nouns = tuple(sorted(noun for noun, count in counts.items() if count >= MIN_PICTURES))
+    gram, total = np.zeros((FEATURES + 1, FEATURES + 1)), 1
+    for picture in pictures:
+        patches = _with_bias(picture.grid[_known(picture)])
+        gram += patches.T @ patches
+        total += len(patches)
+    gram += np.diag([RIDGE * total] * FEATURES + [1])
+
+    figures = None
+    for _ in range(ROUNDS):
+        moments = np.zeros((len(nouns), FEATURES + 1))
+        for picture in pictures:
+            grid = picture.grid.astype(np.float32)
+            patches = _with_bias(grid.reshape(-1, FEATURES))
+            for noun, span in picture.things:
+                if noun in nouns:
+                    own = (
+                        figures.find(grid, span, noun) if figures else centrality(span, grid.shape)
+                    )
+                    moments[nouns.index(noun)] += (own * cover(span, grid.shape)).ravel() @ patches
+        figures = Figures(nouns, np.linalg.solve(gram, moments.T).T.astype(np.float32))
+    assert figures is not None
+    return figures
+
+
+def _known(picture: Boxed) -> np.typing.NDArray[np.bool_]:
+    known = np.full(picture.grid.shape[:2], picture.complete)
+    for _, span in picture.things:
+        known |= cover(span, known.shape) > 0
+    return known
+
+
+def _with_bias(patches: Floats) -> Floats:
+    return np.pad(patches.astype(np.float32), ((0, 0), (0, 1)), constant_values=1)

@@ -1,0 +1,96 @@
+"""Fit a `LinearModel` to photos whose patches are labelled in part."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import LinearSVC
+
+from nlgkit.errors import InputError
+from nlgkit.vision.heads.grid import Floats
+from nlgkit.vision.heads.linear import LinearModel
+from nlgkit.vision.heads.training.report import Score, fold, score
+
+YES, NO, UNKNOWN = 1, 0, -1
+Labels = NDArray[np.int8]
+
+# Neighbouring patches say much the same, so a sample of each photo's does as well as all.
+PATCHES_A_PHOTO = 40
+# DINOv2 patches are nearly separable in any one data set; a wide margin is what transfers.
+SVM_C = 3e-4
+CORE = 0.6  # the centrality above which a patch of a box is taken to show its thing
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some patches of one photo."""
+
+    path: Path
+    source: str
+    patches: Floats  # [patches, features]
+    labels: Labels  # [patches, nouns]
+
+
+def sample(path: Path, source: str, grid: Floats, labels: Labels, extra: int = 0) -> Sample:
+    """A seeded choice among the labelled patches, and `extra` more among the positive ones."""
+    labels = labels.reshape(-1, labels.shape[-1])
+    shuffled = np.random.default_rng(fold(path, 2**32)).permutation(len(labels))
+    known = shuffled[(labels[shuffled] != UNKNOWN).any(axis=1)]
+    positive = shuffled[(labels[shuffled] == YES).any(axis=1)]
+    chosen = np.union1d(known[:PATCHES_A_PHOTO], positive[:extra])
+    return Sample(path, source, grid.reshape(len(labels), -1)[chosen], labels[chosen])
+
+
+def mask_shares(path: Path, values: Sequence[int], shape: tuple[int, ...]) -> Floats:
+    """The share of each patch in which a mask has one of the values."""
+    try:
+        with Image.open(path) as image:
+            mask = np.asarray(image)
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise InputError(f"cannot be read as a mask ({error})", path) from error
+    if mask.ndim != 2:
+        raise InputError("a mask must have one channel, of label numbers", path)
+    chosen = Image.fromarray(np.isin(mask, values).astype(np.float32))
+    return np.asarray(chosen.resize((shape[1], shape[0]), Image.Resampling.BOX))
+
+
+def fit(nouns: Sequence[str], samples: Sequence[Sample]) -> tuple[LinearModel, list[Score]]:
+    """Hold out one photo in five, to map margins to probabilities and to measure accuracy."""
+    if not samples:
+        raise InputError("the data holds no labelled pictures")
+    counts = [len(sample.labels) for sample in samples]
+    patches = np.concatenate([sample.patches for sample in samples])
+    labels = np.concatenate([sample.labels for sample in samples])
+    sources = np.repeat([sample.source for sample in samples], counts)
+    weights, biases, scores = [], [], []
+    for noun, truth, at in zip(nouns, labels.T, range(len(nouns)), strict=True):
+        held = np.repeat(_held_out(samples, at, noun), counts)
+        train, test = (truth != UNKNOWN) & ~held, (truth != UNKNOWN) & held
+        svm = LinearSVC(C=SVM_C, dual=False, tol=1e-3).fit(patches[train], truth[train])
+        margins = svm.decision_function(patches[test])
+        platt = LogisticRegression().fit(margins[:, None], truth[test])
+        slope, offset = platt.coef_[0, 0], platt.intercept_[0]
+        weights.append(slope * svm.coef_[0])
+        biases.append(slope * svm.intercept_[0] + offset)
+        scores += score(noun, truth[test] == YES, slope * margins + offset > 0, sources[test])
+    model = LinearModel(tuple(nouns), np.array(weights, np.float32).T, np.array(biases, np.float32))
+    return model, scores
+
+
+def _held_out(samples: Sequence[Sample], at: int, noun: str) -> list[bool]:
+    """Every fifth photo among those with the noun, and likewise among those without."""
+    held: set[Path] = set()
+    for label, what in ((YES, "with"), (NO, "with something other than")):
+        paths = sorted({s.path for s in samples if (s.labels[:, at] == label).any()})
+        if len(paths) < 2:
+            raise InputError(f"the data needs at least two pictures {what} {noun!r}")
+        if label == NO:
+            paths = sorted(set(paths) - {s.path for s in samples if YES in s.labels[:, at]})
+        held.update(paths[::5])
+    return [sample.path in held for sample in samples]
