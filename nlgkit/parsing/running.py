@@ -81,7 +81,7 @@ class _Run:
         if settings.scheduler is None and device_name(settings.device) != "cpu":
             find_provider(settings.device)  # say so even if the cache holds every photo
         self._settings, self._progress = settings, progress
-        self._setup = _setup(settings)
+        self._setup = make_setup(settings)
         self._cache = PhotoCache(self._setup.fingerprint()) if settings.cache else None
         self._started: tuple[Workers, ThreadPoolExecutor] | None = None
         self.jobs = 1
@@ -129,7 +129,7 @@ class _Run:
         return decode(entry)  # so that a fresh result equals a cached one exactly
 
 
-def _setup(settings: Settings) -> Setup:
+def make_setup(settings: Settings) -> Setup:
     def path(value: PathLike | None) -> Path | None:
         return None if value is None else Path(value)
 
