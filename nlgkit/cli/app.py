@@ -45,6 +45,7 @@ _GROUPS = {
         "priors": "The CRF's text potentials, from a corpus.",
         "crf": "The CRF's weights, from labelled photos.",
         "prepositions": "The preposition functions, from pairs of boxes.",
+        "things": "Which of the detector's boxes to keep, from true boxes.",
         "stuff": "Stuff classifiers, from photos with masks.",
         "objects": "Heads for objects that the detector lacks.",
         "attributes": "Attribute classifiers.",
