@@ -21,6 +21,7 @@ from nlgkit.eval.run import Row, Run
 from nlgkit.eval.scoring import check_sampling, evaluate
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.eval.tokenize import TokenizerName
+from nlgkit.eval.truth import tokenizer_for
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input, load
 from nlgkit.progress import Progress
@@ -89,7 +90,7 @@ def compare(
     for name, texts in matched.texts.items():
         rows.append(Row(name, "file", f"Made elsewhere: {_named([systems[name]])}.", texts))
 
-    tokenizer = tokenize or (loaded and loaded.tokenize) or "caption"
+    tokenizer = tokenize or (loaded and loaded.tokenize) or tokenizer_for(people)
     corpus = make_corpus(matched.items, tokenizer, synonyms)
     evaluation = evaluate(
         {row.name: row.texts for row in rows},

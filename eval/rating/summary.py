@@ -55,6 +55,7 @@ def summarise(run: Run, ratings: Sequence[Rating]) -> Summary:
     means = {name: means_of(theirs) for name, theirs in units.items()}
     rows = [*means.items(), *([(PARSE, means_of(parses))] if any(parses) else [])]
     tables = [_means(run, rows), _by_bucket(run, rows), _agreement(given), _correlation(run, means)]
+    tables = [table for table in tables if table.lines and len(table.header) > 1]
     raters = len({rating.rater for rating in current})
     return Summary(tables, means, raters, len(current), len(ratings) - len(current))
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from nlgkit.eval.tables.table import Cell, Table, one_line
 
-# More columns than this run off a page, so the table is scaled to fit.
-LATEX_COLUMNS = 7
+# A table of more characters across than this would run off the page, so it is scaled to fit.
+LATEX_WIDTH = 65
 
 _LATEX = str.maketrans(
     {
@@ -60,7 +60,7 @@ def to_latex(table: Table) -> str:
             body.append(r"\midrule")
         body.append(" & ".join(map(cell, line.cells)) + r" \\")
     body += [r"\bottomrule", r"\end{tabular}"]
-    if len(table.header) > LATEX_COLUMNS:
+    if _width(table) > LATEX_WIDTH:
         body = [r"\resizebox{\linewidth}{!}{%", *body[:-1], body[-1] + "}"]
     lines = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table*}", r"\centering", *body]
     lines += [f"\\caption{{{_latex(f'{table.title}. {table.caption}')}}}"]
@@ -100,6 +100,11 @@ FORMATS: dict[str, tuple[str, Callable[[Table], str]]] = {
     "latex": ("tex", to_latex),
     "csv": ("csv", to_csv),
 }
+
+
+def _width(table: Table) -> int:
+    rows = [[cell.text + (cell.margin or "") for cell in line.cells] for line in table.lines]
+    return sum(2 + max(map(len, column)) for column in zip(table.header, *rows, strict=True))
 
 
 def _inert(text: str) -> str:

@@ -34,9 +34,9 @@ def command(
     from nlgkit.eval import runfolder
     from nlgkit.eval.rating.server import listen
 
-    # A service manager's stop should bring the report up to date too.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with listen(folder, host, port, token, items) as (server, address), suppress(KeyboardInterrupt):
+        # A service manager's stop should bring the report up to date too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         print(address, flush=True)
         say("Raters open this address. Ctrl-C stops the server and puts the ratings in the report.")
         server.serve_forever()

@@ -45,7 +45,7 @@ async function load(position) {
     : [el("p", { class: "label" }, "What people wrote"), referencesView(references)]));
   $("units").replaceChildren(...task.units.map(unitView));
   $("welcome").hidden = true;
-  $("task").hidden = $("leave").hidden = false;
+  $("task").hidden = $("leave").hidden = $("keys").hidden = false;
   scrollTo(0, 0);
   choose(Math.max(0, task.units.findIndex(({ score }) => score == null)));
 }

@@ -84,6 +84,13 @@ def test_webnlg_brings_its_references_and_tokenizer(world, cli):
     assert "13a" not in scores(world)["systems"]["triples"]["bleu-1"]["signature"]
 
 
+def test_webnlg_references_alone_pick_the_tokenizer_too(world, cli):
+    (world.folder / "facts.xml").write_text(WEBNLG)
+    (world.folder / "mine.txt").write_text("Ada is from London.")
+    cli("compare", "--refs", "facts.xml", "--system", "mine.txt", "-m", "bleu-1", "-o", "run")
+    assert "13a" in scores(world)["systems"]["mine"]["bleu-1"]["signature"]
+
+
 def test_true_boxes_add_chair(world, cli):
     zebra = [{"label": "zebra", "box": [0, 0, 9, 9]}]
     world.write("boxes.jsonl", ({"id": scene.id, "objects": zebra} for scene in world.scenes))
