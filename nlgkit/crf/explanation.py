@@ -71,7 +71,7 @@ def _object_nodes(decision: Decision) -> Iterator[_Node]:
 def _preposition_nodes(decision: Decision) -> Iterator[_Node]:
     chosen = decision.labelling
     for at, pair in enumerate(decision.terms.pairs):
-        a, b = decision.nouns[pair.first], decision.nouns[pair.second]
+        a, b = (f"{decision.nouns[end]} {entity_id(end)}" for end in (pair.first, pair.second))
         labels = [
             f"{a} {group} {b}" if forward else f"{b} {group} {a}"
             for group, forward in pair.prepositions[1:]

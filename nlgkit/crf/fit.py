@@ -31,11 +31,13 @@ _GROUNDED = {"person", "animal", "vehicle", "furniture", "fire hydrant", "parkin
 _LOOSE = {"sports", "suitcase", "teddy bear", "flower", "potted plant"}
 _UPRIGHT = {"building", "tree"}
 _SIGNS = {"traffic light", "stop sign"}
+_TRAFFIC = {"car", "bus", "truck", "bicycle", "motorcycle", "skateboard"}
+_ON_ROADS = _TRAFFIC | {"person", "animal", "bench", "fire hydrant", "parking meter", "suitcase"}
 
-# For each stuff: the groups that may have it as their object, and those groups' subjects.
+# For each stuff and outdoor place: the groups that may have it as their object, and those groups' subjects.
 _STUFF_TAKES = {
     "sky": {"in": _FLIES, "against": _SIGNS},
-    "road": {"on": _GROUNDED | _LOOSE, "near": _UPRIGHT | _SIGNS, "above": {"traffic light"}},
+    "road": {"on": _ON_ROADS, "near": _UPRIGHT | _SIGNS, "above": {"traffic light"}},
     "grass": {"on": _GROUNDED | _LOOSE, "in": _GROUNDED | _LOOSE, "above": _FLIES},
     "water": {
         "on": {"boat", "bird", "surfboard", "airplane"},
@@ -54,14 +56,17 @@ _STUFF_TAKES = {
         "on": {"clock", "window"},
         "above": _FLIES,
     },
+    "street": {"on": _ON_ROADS | _SIGNS, "in": _ON_ROADS},
+    "field": {"in": _GROUNDED | _LOOSE},
 }
 _SEATS = {"chair", "couch", "bed", "bench", "toilet"}
 _BOARDS = {"skis", "snowboard", "skateboard", "surfboard"}
 _CABINS = {"car", "bus", "truck", "train", "boat", "airplane"}
 _GADGETS = {"tv", "laptop", "mouse", "remote", "keyboard", "cell phone", "microwave", "toaster"}
 _PORTABLE = _GADGETS | {"food", "tableware", "object", "accessory", "sports", "plant"}
+_AT_WINDOWS = {"person", "cat", "dog", "furniture", "plant", "vase", "sink"}
 
-# What may be on, in, under or above what. A thing in front of another fills the same box as one on it.
+# What may be on, in, under or above what. One in front fills the same box as one on top.
 _THINGS_TAKE = {
     "on": [
         ({"person"}, _SEATS | _BOARDS | {"vehicle", "horse", "cow", "elephant", "tv"}),
@@ -69,7 +74,7 @@ _THINGS_TAKE = {
             {"cat", "dog", "bird"},
             _BOARDS | {"furniture", "vehicle", "toilet", "laptop", "keyboard"},
         ),
-        ({"cat", "dog"}, {"suitcase", "person"}),
+        ({"cat", "dog"}, {"suitcase", "person", "toilet", "laptop", "keyboard"}),
         ({"bird"}, {"horse", "cow", "sheep", "elephant", "giraffe", "zebra"}),
         (_PORTABLE, {"furniture", "oven", "refrigerator", "microwave"}),
         ({"broccoli", "carrot"}, {"pizza"}),
@@ -109,11 +114,13 @@ def relation_fits(subject: str, group: str, object: str) -> bool:
     if _is(subject, {"stuff", "place"}):
         return False
     if _is(object, {"place"}):
-        return group == "in" or (group == "on" and object == "street")
+        return group == "in"
     if group in _THINGS_TAKE:
         return subject != object and any(
             _is(subject, loads) and _is(object, carriers) for loads, carriers in _THINGS_TAKE[group]
         )
+    if "window" in (subject, object):  # a far window is behind half of what is outdoors
+        return group == "near" and object == "window" and _is(subject, _AT_WINDOWS)
     return subject != object or group == "near"
 
 

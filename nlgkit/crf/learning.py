@@ -18,10 +18,10 @@ from nlgkit.evidence import Evidence
 from nlgkit.progress import Progress
 
 # The first of equal scores wins, so each grid starts at 1 and works outward.
-# Without text, a word beats silence when its score passes exp(-1 / beta): 0.14 to 0.72 here.
-BETAS = (1.0, 1.25, 0.8, 1.5, 0.65, 2.0, 0.5, 3.0)
+# Without text, a word beats silence when its score passes exp(-1 / beta): 0.14 to 0.8 here.
+BETAS = (1.0, 1.25, 0.8, 1.5, 0.65, 2.0, 0.5, 3.0, 4.5)
 ALPHAS = (1.0, 0.75, 0.5, 1.5, 0.35, 0.2, 0.1, 0.0)
-GAMMAS = (1.0, 1.5, 0.65, 2.0, 0.4, 3.0, 0.2, 5.0)
+GAMMAS = (1.0, 1.5, 0.65, 2.0, 0.4, 3.0, 0.2, 5.0, 8.0)
 FOLDS = 5
 
 IMAGE_ALONE = Weights(alpha1=0.0)

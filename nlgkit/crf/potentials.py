@@ -23,13 +23,14 @@ from nlgkit.evidence import Evidence, Pair, Region
 NONE = "none"
 # The probability at which a text potential is 0: about that of a noun's or pair's second choice.
 TYPICAL_MODIFIER = 0.15
+TYPICAL_TWO_COLOURS = 0.01
 TYPICAL_RELATION = 0.2
-# Colours compete as probabilities, and only one this likely is worth a label.
+# A colour's score is the chance that people would say it; a lower one is worth no label.
 LEAST_COLOUR = 0.1
 # Any other word's score passes its classifier's own threshold here.
 LEAST_ATTRIBUTE = 0.5
 # An object is offered as two-coloured when its second colour is this likely.
-LEAST_SECOND_COLOUR = 0.25
+LEAST_SECOND_COLOUR = 0.45
 # No text term lifts a preposition with a lower score over silence.
 LEAST_PREPOSITION = 0.05
 _TINY = 1e-9
@@ -75,7 +76,8 @@ def _object(region: Region, priors: Priors) -> ObjectPotentials:
     def text(noun: str, modifier: str) -> float:
         if not all(modifier_fits(noun, word) for word in modifier.split(AND)):
             return -math.inf
-        return math.log((priors.modifier(noun, modifier) or TYPICAL_MODIFIER) / TYPICAL_MODIFIER)
+        typical = TYPICAL_TWO_COLOURS if AND in modifier else TYPICAL_MODIFIER
+        return math.log((priors.modifier(noun, modifier) or typical) / typical)
 
     nouns = tuple(region.labels)
     scores = _modifier_scores(region.modifiers)
@@ -98,8 +100,8 @@ def _modifier_scores(scores: Mapping[str, float]) -> dict[str, float]:
     }
     colours = sorted((word for word in kept if word in COLOURS), key=kept.__getitem__)[-2:]
     if len(colours) == 2 and kept[colours[0]] >= LEAST_SECOND_COLOUR:
-        # Both orders are offered, and the text term picks "black and white".
-        both = min(2 * kept[colours[0]], 1.0)
+        # Text decides whether people say the two together, and in which order.
+        both = kept[colours[1]]
         kept |= {AND.join(colours): both, AND.join(reversed(colours)): both}
     return kept
 

@@ -43,7 +43,7 @@ class Priors:
             _relation_table(parsed.relations), _relation_table(strings.relations), mix.relations
         )
         near = self._relations[_GROUPS["near"]]
-        np.maximum(near, LEAST_NEAR, out=near)
+        np.hypot(near, LEAST_NEAR, out=near)  # a soft floor, which keeps the likelier order
 
     def modifier(self, noun: str, modifier: str) -> float | None:
         """P(modifier | noun), or None for a word that was never counted."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from nlgkit.english import NOUNS
 from nlgkit.evidence import category
 
 # Beyond these, a description is a list.
@@ -39,7 +40,9 @@ def passed_over(claims: Iterable[Claim], nouns: Sequence[str]) -> dict[int, str]
     """The nodes whose claims go unsaid, each with the reason."""
 
     def rank(claim: Claim) -> tuple[bool, int, bool, float]:
-        backdrop = _BACKDROPS.get(category(nouns[claim.object]), 0)
+        backdrop = sum(
+            _BACKDROPS.get(category(nouns[end]), 0) for end in (claim.subject, claim.object)
+        )
         # The fork is in the bowl before it is on the table that holds them both.
         outermost = nouns[claim.object] == "dining table" and claim.group in _SUPPORTS
         return claim.group not in _SUPPORTS, backdrop, outermost, -claim.margin
@@ -68,13 +71,18 @@ def _objection(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str
 
 
 def _repeats_support(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str | None:
-    """The rider is on the horse, so not also on the grass and in the field."""
-    if any(other.subject == claim.subject for other in kept):
-        return "its subject is already on or in something"
-    if category(nouns[claim.object]) == "place":
-        there = [nouns[other.subject] for other in kept if other.object == claim.object]
-        if len(there) >= MOST_IN_A_PLACE or nouns[claim.subject] in there:
-            return "enough things are said to be there"
+    """The rider is on the horse, so not also on the grass; and a street is its road."""
+    noun = nouns[claim.object]
+    carriers = [nouns[other.object] for other in kept if other.subject == claim.subject]
+    if category(noun) != "place":
+        return "its subject is already on or in something" if carriers else None
+    if any(category(carrier) not in _BACKDROPS for carrier in carriers):
+        return "what its subject is on or in stands for both"
+    if any(nouns[other.object] in NOUNS[noun].names for other in kept):
+        return "the same is said in another word"
+    there = [nouns[other.subject] for other in kept if other.object == claim.object]
+    if len(there) >= MOST_IN_A_PLACE or nouns[claim.subject] in there:
+        return "enough things are said to be there"
     return None
 
 
@@ -82,6 +90,8 @@ def _repeats_neighbour(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]
     """Each thing needs one neighbour at most, and a cup on the table needs none."""
     if sum(other.group not in _SUPPORTS for other in kept) >= MOST_NEIGHBOURS:
         return "enough neighbours are named"
+    if kept and category(nouns[claim.subject]) == "stuff":
+        return "scenery is related only where nothing else is"
     ends = {claim.subject, claim.object}
     placed = set()
     for other in kept:

@@ -59,7 +59,8 @@ class BoxModel:
         odds = np.exp(values - values.max(axis=1, keepdims=True))
         probabilities = np.zeros((len(odds), len(GROUPS)))
         probabilities[:, [GROUPS.index(group) for group in self.groups]] = odds
-        return probabilities / odds.sum(axis=1, keepdims=True)
+        probabilities /= odds.sum(axis=1, keepdims=True)
+        return probabilities
 
 
 def features(a: Floats, b: Floats) -> Floats:

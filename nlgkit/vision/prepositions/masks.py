@@ -20,8 +20,9 @@ STRIP_OF_THING = 0.25
 STRIP_OF_PHOTO = 0.07
 # A box that ends this close to the photo's lower edge is cut off, and its footing unseen.
 CUT_OFF = 0.015
+UNSEEN_SUPPORT = 0.6
 # Ground is seldom seen all round a thing's feet; this share of the strip is full support.
-FULL_SUPPORT = 0.5
+FULL_SUPPORT = 0.4
 
 
 class Surface:
@@ -51,23 +52,20 @@ def thing_to_stuff(box: Box, stuff: Surface) -> dict[str, float]:
     width, height = max(x1 - x0, 1), max(y1 - y0, 1)
     least = STRIP_OF_PHOTO * min(stuff.width, stuff.height)
     dx, dy = (max(STRIP_OF_THING * length, least) for length in (width, height))
-    sides = [
-        stuff.share(left, y0, left + dx, y1)
-        for left in (x0 - dx, x1)
-        if -dx / 2 < left < stuff.width - dx / 2
-    ]
+    flanks = [left for left in (x0 - dx, x1) if -dx / 2 < left < stuff.width - dx / 2]
+    sides = [stuff.share(left, y0, left + dx, y1) for left in flanks]
     beside = sum(sides) / len(sides) if sides else 0.0
     over = stuff.share(x0, y0 - dy, x1, y0)
     if y1 > (1 - CUT_OFF) * stuff.height:
-        support = FULL_SUPPORT * min(
-            stuff.share(x0 - dx, y1 - dy, x0, y1), stuff.share(x1, y1 - dy, x1 + dx, y1)
-        )
+        lowest = (stuff.share(left, y1 - dy, left + dx, y1) for left in flanks)
+        support = UNSEEN_SUPPORT * min(lowest, default=0.0)
     else:
-        support = min(stuff.share(x0, y1 - least / 2, x1, y1 + least) / FULL_SUPPORT, 1.0)
+        footing = stuff.share(x0 - least, y1 - least / 2, x1 + least, y1 + 1.5 * least)
+        support = min(footing / FULL_SUPPORT, 1.0)
     # Upright stuff stands as far off as the thing does if both meet the ground at one height.
     base = stuff.base(x0 - dx, x1 + dx)
     level = 0.0 if base is None else math.exp(-((2 * max(y1 - base, 0) / height) ** 2))
-    around = max(*sides, over) if sides else over
+    around = max([*sides, over])
     return {
         "on": support,
         "in": support * (1 + max(beside, over)) / 2,

@@ -20,8 +20,9 @@ from nlgkit.vision.prepositions.masks import Surface, stuff_to_stuff, thing_to_s
 MOST_THINGS = 12
 # A thing whose side is this share of the largest thing's is as worth a remark as any.
 PROMINENT = 0.35
-# A relation is no truer than its things: detector scores, and how far each is trusted.
-TRUST = ((0.9, 0.99), (0.55, 1.0))
+# A relation is no truer than its ends. Trust rises from the least to 1 over these scores.
+DOUBTFUL = {"thing": (0.85, 0.99), "stuff": (0.55, 0.85)}
+LEAST_TRUST = 0.5
 # No text term lifts a lower score over silence, so a pair without a higher one needs no node.
 LEAST_SCORE = 0.05
 
@@ -67,7 +68,9 @@ class Prepositions:
                 g: worth * cues[g] * score for g, score in zip(GROUPS, row, strict=True)
             }
         for a, b in combinations(boxes, 2):
-            yield Pair(a, b, scores[a, b], scores[b, a])
+            # Nearness has no direction; which of the two comes first is the text term's choice.
+            near = {"near": (scores[a, b]["near"] + scores[b, a]["near"]) / 2}
+            yield Pair(a, b, scores[a, b] | near, scores[b, a] | near)
 
 
 def _prominence(regions: Sequence[Region]) -> dict[int, float]:
@@ -79,10 +82,13 @@ def _prominence(regions: Sequence[Region]) -> dict[int, float]:
     }
     largest = sorted(sides, key=sides.__getitem__, reverse=True)[:MOST_THINGS]
     return {
-        at: min(sides[at] / (PROMINENT * sides[largest[0]]), 1.0)
-        * float(np.interp(max(regions[at].labels.values()), *TRUST))
+        at: min(sides[at] / (PROMINENT * sides[largest[0]]), 1.0) * _trust(regions[at])
         for at in largest
     }
+
+
+def _trust(region: Region) -> float:
+    return float(np.interp(max(region.labels.values()), DOUBTFUL[region.kind], (LEAST_TRUST, 1)))
 
 
 def _noun(region: Region) -> str:
@@ -101,7 +107,12 @@ def _with_stuff(
         box = regions[thing].box
         for at, region in enumerate(regions):
             if at in masks and box is not None:
-                yield _pair(thing, at, thing_to_stuff(box, Surface(masks[at], size)), weight)
+                yield _pair(
+                    thing,
+                    at,
+                    thing_to_stuff(box, Surface(masks[at], size)),
+                    weight * _trust(region),
+                )
             elif region.box is None:  # the scene node holds everything
                 yield _pair(thing, at, {"in": 1.0, "on": 1.0}, weight)
     for first, second in combinations(masks, 2):

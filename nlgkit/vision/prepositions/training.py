@@ -33,7 +33,8 @@ class Examples:
 
 def read_examples(paths: Iterable[Path]) -> Examples:
     """The pairs whose predicate belongs to one of our groups; the others are passed over."""
-    subjects, objects, groups = [], [], []
+    subjects, objects = [], []
+    groups: list[str] = []
     for path in paths:
         before = len(groups)
         for place, record in read_records(path):
