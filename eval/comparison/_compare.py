@@ -57,6 +57,8 @@ def compare(
     A plugin's fault raises nothing: it is among the result's `failures`.
     """
     systems = systems or {}
+    if not isinstance(systems, Mapping):
+        raise UsageError("systems must be a dict from each system's name to its outputs")
     if source is None and (generators or not systems):
         raise UsageError("give photos or triples to generate from, or systems' outputs alone")
     # Everything that can be refused is tried before the first photo is parsed.
@@ -77,9 +79,10 @@ def compare(
     objects = None if boxes is None else given.objects(boxes)
 
     loaded = None if source is None else load(source, registry, settings, progress)
-    parsed = loaded and [_anchored(each) for each in loaded.scenes]
+    parsed = [_anchored(each) for each in loaded.scenes] if loaded else None
     failures += [each for each in parsed or () if isinstance(each, Failure)]
-    matched = match_items(parsed, people or (loaded and loaded.references), objects, outputs)
+    people = people or (loaded.references if loaded else None)
+    matched = match_items(parsed, people, objects, outputs)
 
     rows = []
     scenes = [item.scene for item in matched.items if item.scene]

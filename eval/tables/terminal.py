@@ -42,7 +42,7 @@ def _tail(cell: Cell) -> str:
 
 def _block(table: Table, columns: Sequence[Sequence[str]]) -> str:
     header, *rows = (GAP.join(row) for row in zip(*columns, strict=True))
-    rule = "─" * cell_len(header)
+    rule = "-" * cell_len(header)
     if systems := sum(not line.control for line in table.lines) % len(rows):
         rows.insert(systems, rule)
     return "\n".join(line.rstrip() for line in (header, rule, *rows))

@@ -128,6 +128,7 @@ def test_a_failed_item_counts_as_empty(world):
         ({"generators": []}, "no system"),
         ({"metrics": ["blue-1"]}, "Did you mean 'bleu-1'"),
         ({"source": None}, "give photos or triples"),
+        ({"systems": ["a.txt"]}, "must be a dict"),
         ({"samples": -1}, "samples"),
     ],
 )

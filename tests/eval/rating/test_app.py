@@ -1,6 +1,8 @@
 import io
+import os
 import socket
 import sqlite3
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -9,6 +11,7 @@ import pytest
 from PIL import Image
 
 from nlgkit import InputError, UsageError
+from nlgkit.eval import runfolder
 from nlgkit.eval.rating import store
 from nlgkit.eval.rating.app import create_app
 from nlgkit.eval.rating.server import address, listen, token_for
@@ -142,6 +145,16 @@ def test_only_the_runs_own_photos_are_served(world):
         "/ratings.sqlite",
     ):
         assert client.get(path).status_code == 404
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
+def test_a_photo_whose_name_is_not_utf_8_is_shown_and_rated(world):
+    photo = (world.folder / "photos/p0.png").rename(world.folder / os.fsdecode(b"caf\xe9.png"))
+    scene = replace(world.scenes[0], id=photo.stem, image=str(photo))
+    world.compare(source=scene, references=None, output=world.folder / "run")
+    client = create_app(world.folder / "run").test_client()
+    assert client.get("/photo/0").status_code == rate(client, task(client)["units"][1], 3) == 200
+    assert "1 rating by" in runfolder.rebuild_report(world.folder / "run").read_text()
 
 
 def test_a_taken_port_is_a_clear_error(folder):
