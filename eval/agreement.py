@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from nlgkit.errors import Failure, InputError, UsageError
 from nlgkit.eval import given
@@ -12,6 +11,7 @@ from nlgkit.eval.choosing import MetricLike, choose_metrics, make_corpus
 from nlgkit.eval.correlation import Correlation, correlations
 from nlgkit.eval.scoring import evaluate
 from nlgkit.eval.synonyms import SynonymSource
+from nlgkit.eval.tokenize import TokenizerName
 from nlgkit.eval.truth import Truth, gather, required
 from nlgkit.formats.ids import Keyed, align, some
 from nlgkit.formats.judgements import Judgement, read_judgements
@@ -44,7 +44,7 @@ def correlate(
     metrics: MetricLike | Iterable[MetricLike] | None = None,
     scenes: Input | None = None,
     boxes: given.Boxes | None = None,
-    tokenize: Literal["caption", "13a"] | None = None,
+    tokenize: TokenizerName | None = None,
     synonyms: SynonymSource = None,
     plugins: Iterable[PathLike] = (),
     progress: Progress | None = None,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from nlgkit.errors import Failure, UsageError, unknown
 from nlgkit.eval import given
@@ -13,6 +12,7 @@ from nlgkit.eval.results import Evaluation, Score
 from nlgkit.eval.scoring import check_sampling, evaluate
 from nlgkit.eval.significance import PairedTest
 from nlgkit.eval.synonyms import SynonymSource
+from nlgkit.eval.tokenize import TokenizerName
 from nlgkit.eval.truth import gather, required
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input
@@ -71,7 +71,7 @@ def score(
     metrics: MetricLike | Iterable[MetricLike] | None = None,
     scenes: Input | None = None,
     boxes: given.Boxes | None = None,
-    tokenize: Literal["caption", "13a"] | None = None,
+    tokenize: TokenizerName | None = None,
     synonyms: SynonymSource = None,
     baseline: given.Outputs | None = None,
     controls: bool = False,

@@ -15,7 +15,8 @@ PEOPLE, TYPICAL, SALAD = NAMES = ("people", "typical-reference", "word-salad")
 
 # Sets with 50 references an item would otherwise cost as much as 50 systems.
 MOST_TURNS = 8
-# The typical reference is the best of this many, tried on this many items.
+# The typical reference is the best of this many, tried on this many items; of fewer, if that
+# would mean reading more than this many words.
 CANDIDATES = 100
 TRIAL_ITEMS = 200
 _TRIAL_WORDS = 2_000_000
@@ -76,9 +77,10 @@ def turns(corpus: Corpus) -> Iterator[Turn]:
 def _typical(corpus: Corpus, seed: int) -> str:
     draw = random.Random(seed)
     pool = sorted({text for item in corpus.items for text in item.references})
+    usual = median_low(map(len, pool))
+    pool = [text for text in pool if len(text) <= 2 * usual]
     trial = draw.sample(corpus.items, min(TRIAL_ITEMS, len(corpus.items)))
     references = [tuple(map(corpus.tokens, item.references)) for item in trial]
-    # Long references would make the search cost more than the scoring.
     words = sum(len(text) for group in references for text in group)
     candidates = max(1, min(CANDIDATES, len(pool), _TRIAL_WORDS // max(words, 1)))
 

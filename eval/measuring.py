@@ -34,9 +34,11 @@ def statistics(metric: Metric, texts: Sequence[str], corpus: Corpus) -> Floats:
             raise Undefined(f"it needs {need}, and there are none for {some(without)}")
     given = metric.statistics(tuple(texts), corpus)
     try:
-        rows = np.array(given, dtype=np.float64)
+        rows = np.asarray(given).astype(np.float64, casting="same_kind")
     except (TypeError, ValueError) as error:
-        raise PluginError(f"it gave something other than numbers: {error}") from error
+        raise PluginError(
+            "it gave something other than numbers, or rows of unequal length"
+        ) from error
     if rows.ndim != 2 or len(rows) != len(texts) or not rows.size:
         raise PluginError(f"it must give one row of numbers for each of the {len(texts):,} texts")
     if bad := [corpus.items[at].id for at in np.flatnonzero(~np.isfinite(rows).all(axis=1))]:

@@ -19,8 +19,8 @@ Floats = NDArray[np.float64]
 #: A hypothesis and then its references, each as words, or as a string of characters.
 Group = Sequence[Sequence[str]]
 
-# Items counted at once: few enough that the table stays in the processor's cache.
-BATCH = 256
+# Words or characters counted at once: few enough that the table stays in the processor's cache.
+BATCH = 20_000
 
 
 @dataclass(frozen=True)
@@ -90,9 +90,14 @@ class Texts:
         return Table(gram, text, counts, in_hypothesis, in_reference, starts)
 
 
-def batches(groups: Sequence[Group]) -> Iterator[Texts]:
+def batches(groups: Sequence[Group]) -> Iterator[slice]:
     """The groups a batch at a time, for counts in which no item depends on another."""
-    return (Texts(groups[at : at + BATCH]) for at in range(0, len(groups), BATCH))
+    start = size = 0
+    for end, group in enumerate(groups, 1):
+        size += sum(map(len, group))
+        if size >= BATCH or end == len(groups):
+            yield slice(start, end)
+            start, size = end, 0
 
 
 def _changes(values: Ints) -> NDArray[np.bool_]:

@@ -25,7 +25,7 @@ def tokenized(corpus: Corpus, texts: Sequence[str]) -> list[Group]:
 
 def counts(groups: Sequence[Group]) -> Ints:
     """One row of counts a group."""
-    return np.concatenate([_counts(texts) for texts in batches(groups)])
+    return np.concatenate([_counts(Texts(groups[part])) for part in batches(groups)])
 
 
 def bleu(totals: Sequence[float], order: int) -> float:

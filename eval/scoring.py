@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations, count, product
 
 import numpy as np
 
@@ -42,14 +42,14 @@ def evaluate(
         raise UsageError(f"{taken.pop()!r} is the name of a control row; give the system another")
     texts = dict(systems) | {n: [c.text or ""] * len(corpus.items) for n, c in added.items()}
 
-    sheet = _Sheet(metrics)
-    for done, row in enumerate(texts):
-        report("Scoring", done, len(texts))
+    steps, total = count(), len(metrics) * len(texts)
+    sheet = _Sheet(metrics, lambda: report("Scoring", next(steps), total))
+    for row in texts:
         if row == PEOPLE and row in added:
             sheet.add_people(corpus)
         else:
             sheet.add(row, texts[row], corpus)
-    report("Scoring", len(texts), len(texts))
+    report("Scoring", total, total)
 
     tests: list[PairedTest] = []
     for done, label in enumerate(metrics if samples else (), 1):
@@ -76,7 +76,8 @@ def check_sampling(samples: int, seed: int) -> None:
 class _Sheet:
     """The statistics and scores so far, each under (row, metric)."""
 
-    def __init__(self, metrics: Mapping[str, Metric]) -> None:
+    def __init__(self, metrics: Mapping[str, Metric], step: Callable[[], None]) -> None:
+        self._step = step
         self.metrics = metrics
         self.rows: dict[tuple[str, str], Floats] = {}
         self.scores: dict[tuple[str, str], Score] = {}
@@ -84,6 +85,7 @@ class _Sheet:
 
     def add(self, row: str, texts: Sequence[str], corpus: Corpus) -> None:
         for label, metric in self.metrics.items():
+            self._step()
             with self._guard(row, label):
                 self.scores[row, label] = Score(None, measuring.signature(metric, corpus))
                 self.rows[row, label] = measuring.statistics(metric, texts, corpus)
@@ -103,6 +105,7 @@ class _Sheet:
                     total = self.rows.setdefault(key, np.zeros((len(corpus.items), rows.shape[1])))
                     total[turn.places] += rows * np.array(turn.counted)[:, None]
         for label in self.metrics:
+            self._step()
             self.scores.setdefault(
                 (PEOPLE, label), Score(None, label, "no item has two references")
             )
@@ -152,10 +155,9 @@ def _unbeaten(
 ) -> Iterator[Unbeaten]:
     systems = [row for row in scores if row not in controls]
     blind = [name for name in controls if name != PEOPLE]
-    for system, control, label in product(systems, blind, metrics):
+    # Where less is better, as in hallucination, a text that says nothing always wins.
+    labels = [label for label, metric in metrics.items() if metric.higher_is_better]
+    for system, control, label in product(systems, blind, labels):
         own, other = scores[system][label].score, scores[control][label].score
-        if own is None or other is None:
-            continue
-        # Where less is better, nothing can beat a control at 0.
-        if own <= other if metrics[label].higher_is_better else own >= other and own > 0:
+        if own is not None and other is not None and own <= other:
             yield Unbeaten(system, control, label)

@@ -1,18 +1,21 @@
-"""The two tokenizers: `caption` as in coco-caption, and sacreBLEU's cased `13a`."""
+"""The tokenizers: `caption` as in coco-caption, sacreBLEU's cased `13a`, and `none`."""
 
 from __future__ import annotations
 
+import html
 import re
 import sys
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import chain
+from typing import Literal
 
 from nlgkit.errors import UsageError, unknown
 from nlgkit.formats.text import straighten
 
 Tokens = tuple[str, ...]
+TokenizerName = Literal["caption", "13a", "none"]
 
 # What Stanford's PTBTokenizer does to captions, a word at a time. Marks that match nothing here
 # are the punctuation that coco-caption drops.
@@ -23,6 +26,7 @@ _TOKEN = re.compile(
     rf"""
       [a-z](?:\.[a-z])*\.(?![a-z])                    # initials: u.s.
     | (?:{_ABBREVIATIONS})\.(?![a-z])
+    | [a-z]+\.(?=[,;:])
     | (?:can(?=not\b) | (?:gon|wan)(?=na\b) | got(?=ta\b))
     | [a-z]+?(?=n't\b) | n't\b
     | '(?:s|m|d|re|ve|ll|em|\d0s)\b | 'n\b'? | ma'am
@@ -30,13 +34,14 @@ _TOKEN = re.compile(
     | [a-z]{_ALNUM}*(?:\.[a-z]{_ALNUM}*)+             # example.com
     | {_PART}(?:[-/_]{_PART})*
     | [!?]{{2,}}
-    | [^-.,:;!?'"`\u2013\u2014\u2026\u00ab\u00bb\u200b-\u200f\ufeff]
+    | [^-\s.,:;!?'"`\u2013\u2014\u2026\u00ab\u00bb\u200b-\u200f\ufeff]
     """,
     re.VERBOSE,
 )
 # coco-caption means to drop brackets, but looks for their names in capitals after lowering the
 # case. Its published scores count them as words, so ours do.
 _BRACKETS = {"(": "-lrb-", ")": "-rrb-", "[": "-lsb-", "]": "-rsb-", "{": "-lcb-", "}": "-rcb-"}
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp);")
 _KEPT_WHOLE = re.compile(r"-[lr][rsc]b-|[A-Z]+&[A-Z]+")
 
 
@@ -53,6 +58,7 @@ def _caption(text: str) -> Tokens:
 
 @lru_cache(maxsize=2**16)
 def _caption_word(word: str) -> Tokens:
+    word = _ENTITY.sub(lambda entity: html.unescape(entity[0]), word)
     if _KEPT_WHOLE.fullmatch(word):
         return (word.lower(),)
     found = _TOKEN.findall(straighten(unicodedata.normalize("NFC", word)).lower())
@@ -63,6 +69,10 @@ def _mteval(text: str) -> Tokens:
     return tuple(map(sys.intern, _sacrebleu_13a()(text.rstrip()).split()))
 
 
+def _as_spaced(text: str) -> Tokens:
+    return tuple(map(sys.intern, text.split()))
+
+
 @cache
 def _sacrebleu_13a() -> Callable[[str], str]:
     from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
@@ -70,4 +80,4 @@ def _sacrebleu_13a() -> Callable[[str], str]:
     return Tokenizer13a()  # type: ignore[no-untyped-call]
 
 
-_TOKENIZERS = {"caption": _caption, "13a": _mteval}
+_TOKENIZERS = {"caption": _caption, "13a": _mteval, "none": _as_spaced}

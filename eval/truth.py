@@ -65,7 +65,7 @@ def gather(
     """A file of triples may bring its own references, and its own tokenizer."""
     people = None if references is None else given.references(references)
     objects = None if boxes is None else given.objects(boxes)
-    tokenize = "13a" if people and _is_webnlg(people.source) else "caption"
+    tokenize = tokenizer_for(people)
     if scenes is None:
         return Truth(people, None, objects, tokenize)
     source, found = load(scenes, registry, progress=progress), {}
@@ -90,5 +90,7 @@ def required(ids: Sequence[str], has_ids: bool, keyed: Keyed[T] | None, what: st
     return found
 
 
-def _is_webnlg(source: str) -> bool:
-    return suffix(source) == ".xml" or os.path.isdir(source)  # noqa: PTH112
+def tokenizer_for(references: Keyed[given.Words] | None) -> str:
+    """WebNLG is scored with the cased tokenizer, as in its challenges."""
+    source = references.source if references else ""
+    return "13a" if suffix(source) == ".xml" or os.path.isdir(source) else "caption"  # noqa: PTH112

@@ -13,9 +13,6 @@ from nlgkit.facts import display, predicate_words, states
 
 # Words that start with the same four letters count as one: "Italy" and "Italian".
 STEM = 4
-# The share of a name's words that mention it. Chosen on WebNLG's dev set, as the share that best
-# tells a text's own triples from other triples about the same subject.
-NAMED_SHARE = 0.6
 
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:\n])[\s\"'“‘(]*$")
@@ -33,12 +30,10 @@ class Wording:
         if states(self._text, entity):
             return True
         name = display(entity)
-        if not self._keys.isdisjoint(_other_words(name)):
+        if not self._keys.isdisjoint(_PLACES.get(name.lower().removeprefix("the "), ())):
             return True
         keys = set(_keys(name))
-        numbers = {key for key in keys if key[0].isdigit()}
-        shared = len(keys & self._keys)
-        return bool(shared) and numbers <= self._keys and shared >= NAMED_SHARE * len(keys)
+        return bool(keys) and keys <= self._keys
 
 
 def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:
@@ -47,8 +42,10 @@ def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:
     for entity in scene.entities:
         name = display(entity)
         written = " ".join((entity.noun, name, *entity.modifiers))
-        known.update(_keys(written), _other_words(name), _initials(name))
+        known.update(_keys(written), _initials(name))
         known.update(_key(digits) for digits in re.findall(r"\d+", written))
+        known.update(key for place in _PLACES if place in name.lower() for key in _PLACES[place])
+    known.update([key[:3] for key in known if key.isalpha()])  # "Nov" for "November"
     for relation in scene.relations:
         known.update(_keys(" ".join(predicate_words(relation.predicate))))
     for match in _WORD.finditer(text):
@@ -81,10 +78,9 @@ def _key(word: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))[:STEM]
 
 
-def _other_words(name: str) -> list[str]:
-    return list(map(_key, WORDS["places"].get(name.casefold().removeprefix("the "), "").split()))
-
-
 def _initials(name: str) -> list[str]:
     initials = "".join(word[0] for word in name.split() if word[0].isupper())
     return [_key(initials)] if initials else []
+
+
+_PLACES = {place: _keys(words) for place, words in WORDS["places"].items()}

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, groupby, product
 
 from nlgkit import Scene, english
 from nlgkit.eval.faithfulness.names import Wording
 from nlgkit.eval.faithfulness.terms import Term, listed, read
 from nlgkit.facts import is_factual, predicate_words
 
+Triple = tuple[str, str, str]
+
 _COPULAS = frozenset(listed("copulas"))
 _PRONOUNS = frozenset(listed("pronouns"))
 _ENDS = frozenset(".!?")
 # Words of a predicate that a text may change or leave out.
 _LIGHT = _COPULAS | {"a", "an", "the", "to", "of"}
+_LONGEST_PHRASE = 8
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 
 
@@ -64,40 +68,40 @@ def _described(sentence: Sequence[Term]) -> Iterator[tuple[str, str]]:
     predicative = False
     for at, term in enumerate(sentence):
         meaning = term.meaning
-        ahead = sentence[at + 1].meaning if at + 1 < len(sentence) else None
-        before_noun = bool(ahead and (ahead.nouns or ahead.modifiers))
         if meaning.nouns:
             yield from ((modifier, noun) for modifier in waiting for noun in meaning.nouns)
         if meaning.modifiers:  # "orange" may be both
-            if predicative and not before_noun:
+            if predicative and not _opens_phrase(sentence, at):
                 yield from ((m, noun) for m in meaning.modifiers for noun in last | subject)
             else:
                 waiting |= meaning.modifiers
         elif meaning.nouns:
-            last, subject, predicative = meaning.nouns, subject or meaning.nouns, False
-            waiting = set()
+            # A noun after "is brown and" starts a new clause.
+            subject = meaning.nouns if predicative else subject or meaning.nouns
+            last, waiting, predicative = meaning.nouns, set(), False
         elif term.words[0] in _COPULAS:
-            predicative = bool(last)
-        elif meaning.relation or term.words[0] in ("a", "an", "the"):
+            predicative = at > 0 and sentence[at - 1].words != ("there",)
+        elif meaning.relation:
             predicative = False
     yield from ((modifier, noun) for modifier in waiting for noun in last)
 
 
 def _relations(scene: Scene, sentences: Sequence[Sequence[Term]]) -> dict[tuple[str, ...], bool]:
-    nouns = {entity.noun for entity in scene.entities}
-    keys = {r.predicate: _key(r.predicate) for r in scene.relations}
-    said = set(_said(sentences, nouns, set(keys.values())))
-    facts: dict[tuple[str, ...], bool] = {}
+    wordings: defaultdict[Triple, set[Triple]] = defaultdict(set)
     for subject, predicate, other in scene.triples():
-        key, mirror = keys[predicate], english.converse(predicate)
-        ways = {(subject.noun, key, other.noun), (other.noun, _key(mirror or ""), subject.noun)}
+        key, mirror = _key(predicate), english.converse(predicate)
+        ways = {(subject.noun, key, other.noun)}
+        if mirror:
+            ways.add((other.noun, _key(mirror), subject.noun))
+        fact = min(ways)  # a relation and its mirror image are one fact
         if key in ("on", "in") and other.kind == "stuff":  # "in a field", "on the grass"
             ways |= {(subject.noun, word, other.noun) for word in ("on", "in")}
-        # A relation and its mirror image are one fact.
-        facts[min(ways) if mirror else (subject.noun, key, other.noun)] = bool(ways & said)
-    return facts
+        wordings[fact] |= ways | {(s, "on", o) for s, word, o in ways if word == "above"}
+    said = set(_said(sentences, {entity.noun for entity in scene.entities}, wordings.values()))
+    return {fact: not said.isdisjoint(ways) for fact, ways in wordings.items()}
 
 
+@lru_cache(maxsize=1024)
 def _key(predicate: str) -> str:
     """A preposition's group, or else the stem of the word that carries the predicate's sense."""
     words = [word.casefold() for word in predicate_words(predicate)]
@@ -115,9 +119,14 @@ def _term_key(term: Term) -> str:
 
 
 def _said(
-    sentences: Sequence[Sequence[Term]], nouns: set[str], keys: set[str]
-) -> Iterator[tuple[str, str, str]]:
+    sentences: Sequence[Sequence[Term]], nouns: set[str], wanted: Iterable[set[Triple]]
+) -> Iterator[Triple]:
     """Every noun before a relation's word in its sentence, with each noun up to the next one."""
+    # Only what the scene has is looked for: a long sentence would join every noun to every other.
+    fitting: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for subject, relation, other in chain.from_iterable(wanted):
+        fitting[relation, other].add(subject)
+    keys = {relation for relation, _ in fitting}
     earlier: set[str] = set()
     for sentence in sentences:
         before: set[str] = set()
@@ -127,14 +136,15 @@ def _said(
         closed = False
         for at, term in enumerate(sentence):
             found = term.meaning.nouns & nouns
-            if term.words[0] in _PRONOUNS and not _before_noun(sentence, at):
+            if term.words[0] in _PRONOUNS and not _opens_phrase(sentence, at):
                 found = before or earlier
             if (key := _term_key(term)) in keys or term.meaning.relation:
                 # "Near and above the tree" has two relations to one object.
                 relations = {key} if closed else relations | {key}
                 subjects, closed = set(before), False
             if found:
-                yield from ((s, r, o) for s in subjects for r in relations for o in found)
+                for r, o in product(relations, found):
+                    yield from ((s, r, o) for s in subjects & fitting[r, o])
                 # "Near the tree is a dog" gives its subject last.
                 yield from ((s, r, o) for r, o in fronted for s in found)
                 if not before:
@@ -143,8 +153,11 @@ def _said(
         earlier = before or earlier
 
 
-def _before_noun(sentence: Sequence[Term], at: int) -> bool:
-    """Whether a word such as "second" only opens a noun phrase, and so stands for nothing."""
-    ahead = (term.meaning for term in sentence[at + 1 : at + 6])
-    possessive = sentence[at].words[0] in ("its", "their", "his", "her")
-    return not possessive and bool(next((m.nouns for m in ahead if not m.modifiers), None))
+def _opens_phrase(sentence: Sequence[Term], at: int) -> bool:
+    """Whether only modifiers stand between a word such as "second" or "red" and a noun."""
+    if sentence[at].words[0] in ("its", "their", "his", "her"):
+        return False  # these stand for one entity while they open another's phrase
+    for term in sentence[at + 1 : at + _LONGEST_PHRASE]:
+        if term.meaning.nouns or not (term.meaning.modifiers or term.words[0] in ("and", ",")):
+            return bool(term.meaning.nouns)
+    return False

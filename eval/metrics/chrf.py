@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+import sys
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -21,9 +22,11 @@ class Chrf(Metric):
     name = "chrf++"
 
     def statistics(self, texts: Sequence[str], corpus: Corpus) -> Floats:
-        characters = batches(_groups(corpus, texts, _characters))
-        words = batches(_groups(corpus, texts, _words))
-        return np.concatenate([_best_rows(*batch) for batch in zip(characters, words, strict=True)])
+        characters = _groups(corpus, texts, _characters)
+        words = _groups(corpus, texts, _words)
+        return np.concatenate(
+            [_best_rows(Texts(characters[at]), Texts(words[at])) for at in batches(characters)]
+        )
 
     def combine(self, totals: Sequence[float]) -> float:
         return _f_score(totals)
@@ -48,9 +51,9 @@ def _characters(text: str) -> str:
     return "".join(text.split())
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str) -> tuple[str, ...]:
     """chrF++ splits one mark off a word: the last, or else the first."""
-    words = []
+    words: list[str] = []
     for word in text.split():
         if len(word) > 1 and word[-1] in string.punctuation:
             words += [word[:-1], word[-1]]
@@ -58,7 +61,7 @@ def _words(text: str) -> list[str]:
             words += [word[0], word[1:]]
         else:
             words.append(word)
-    return words
+    return tuple(map(sys.intern, words))
 
 
 def _best_rows(characters: Texts, words: Texts) -> Floats:

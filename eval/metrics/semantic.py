@@ -48,7 +48,7 @@ class Semantic(Metric):
         if isinstance(self._model, ModelError):
             raise self._model
         tokenizer, session = self._model
-        by_length = defaultdict(dict[str, list[int]])
+        by_length: defaultdict[int, dict[str, list[int]]] = defaultdict(dict)
         for text in dict.fromkeys(texts):
             if text not in self._vectors:
                 ids = _token_ids(tokenizer, text)

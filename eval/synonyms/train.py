@@ -14,10 +14,10 @@ from nlgkit.formats.text import PathLike
 
 # A sense is common if it is the word's only one, or has two uses in WordNet's tagged corpus and
 # this share of the word's uses there.
-COMMON_SHARE = 0.25
-# "building" and "left" are words in their own right: a form that has this share of its base's
+COMMON_SHARE = 0.3
+# "ceiling" and "wedding" are words in their own right: a form that has this share of its base's
 # uses as another word is not counted as an inflection.
-OWN_WORD_SHARE = 0.15
+OWN_WORD_SHARE = 0.4
 # WordNet holds no function words, so it knows "in" only as an inch and "a" as an angstrom.
 _FUNCTION_WORDS = frozenset(
     """a about above across after all along also am an and any are around as at be been before
@@ -27,6 +27,8 @@ _FUNCTION_WORDS = frozenset(
     these they this those through to under up us was we were what when where which while who why
     will with you""".split()  # noqa: SIM905
 )
+# The tagged corpus is of 1961, when the commonest sense of these was not today's.
+_DATED = frozenset({"gay", "queer"})
 _WORD = re.compile(r"[a-z]{2,}(-[a-z]+)*")
 
 
@@ -58,7 +60,7 @@ def _common_groups(senses: Sequence[Sense]) -> set[frozenset[str]]:
     synsets = defaultdict(set)
     for word, _, synset, count in senses:
         common = count >= max(2, COMMON_SHARE * uses[word]) or meanings[word] == 1
-        if common and _is_content_word(word):
+        if common and _is_content_word(word) and word not in _DATED:
             synsets[synset].add(word)
     return {frozenset(words) for words in synsets.values() if len(words) > 1}
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
+
+from nlgkit.eval.tokenize import TokenizerName
 
 RefsOption = Annotated[
     list[Path] | None,
@@ -34,7 +36,7 @@ SynonymsOption = Annotated[
     typer.Option("--synonyms", metavar="FILE", help="Your own groups of synonyms."),
 ]
 TokenizeOption = Annotated[
-    Literal["caption", "13a"] | None,
+    TokenizerName | None,
     typer.Option("--tokenize", help="[default: 13a for WebNLG, else caption]"),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]

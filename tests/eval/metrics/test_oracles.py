@@ -1,0 +1,131 @@
+"""Our fast metrics against the tools whose results they promise."""
+
+import json
+import subprocess
+import sys
+from itertools import zip_longest
+from unittest import mock
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pycocoevalcap.cider.cider import Cider
+from pycocoevalcap.rouge.rouge import Rouge, my_lcs
+from sacrebleu.metrics import BLEU, CHRF
+
+import nlgkit
+from nlgkit.eval import ngrams
+from nlgkit.eval.metrics import rouge
+from nlgkit.formats.references import read_references
+
+PLAIN = ["a", "dog", "cat", "on", "sofa"]
+MARKED = [*PLAIN, "Dog", "dog.", "(hi)", ",", "3.5", "it's", "é", "&amp;", "“so”"]
+
+
+def sets(words, least=1):
+    def texts(shortest):
+        return st.lists(st.sampled_from(words), min_size=shortest, max_size=9).map(" ".join)
+
+    item = st.tuples(texts(0), st.lists(texts(1), min_size=1, max_size=4))
+    return st.lists(item, min_size=least, max_size=6).map(
+        lambda rows: list(zip(*rows, strict=True))
+    )
+
+
+def streams(references):
+    return [list(stream) for stream in zip_longest(*references)]
+
+
+@given(sets(MARKED), st.sampled_from([3, ngrams.BATCH]))
+def test_bleu_and_chrf_equal_sacrebleu(data, batch):
+    texts, references = data
+    oracles = {f"bleu-{n}": BLEU(max_ngram_order=n) for n in (1, 2, 3, 4)}
+    oracles["chrf++"] = CHRF(word_order=2)
+    with mock.patch.object(ngrams, "BATCH", batch):
+        ours = nlgkit.score(texts, references, metrics=list(oracles), tokenize="13a")
+    for name, oracle in oracles.items():
+        expected = oracle.corpus_score(texts, streams(references)).score
+        assert ours[name].score == pytest.approx(expected, abs=1e-9)
+
+
+@given(sets(PLAIN, least=2))
+def test_rouge_and_cider_equal_pycocoevalcap_item_by_item(data):
+    texts, references = data
+    ours = nlgkit.score(texts, references, metrics=["rouge-l", "cider"])
+    for name, oracle in (("rouge-l", Rouge()), ("cider", Cider())):
+        _, each = oracle.compute_score(
+            dict(enumerate(references)), {n: [t] for n, t in enumerate(texts)}
+        )
+        # Where ours is undefined, theirs is a misleading 0.
+        found = [score or 0 for score in ours.by_item(name).values()]
+        assert found == pytest.approx(list(100 * each), abs=1e-9)
+
+
+@given(st.text("abc", max_size=40), st.lists(st.text("abcd", max_size=40)), st.integers(1, 50))
+def test_subsequences_equal_the_plain_table_for_any_block(words, others, block):
+    with mock.patch.object(rouge, "BLOCK", block):
+        assert rouge.common_subsequences(words, others) == [my_lcs(words, o) for o in others]
+
+
+@given(sets(["a", "dog", "dogs", "running", "runs", "The", "the"]))
+def test_meteor_equals_nltk_where_no_word_has_a_synonym(data):
+    from nltk.translate.meteor_score import meteor_score
+
+    texts, references = data
+    nothing = mock.Mock(synsets=lambda word: [])
+    expected = [
+        100 * meteor_score([other.split() for other in others], text.split(), wordnet=nothing)
+        for text, others in zip(texts, references, strict=True)
+    ]
+    ours = nlgkit.score(texts, references, metrics="meteor").by_item("meteor")
+    assert list(ours.values()) == pytest.approx(expected)
+
+
+def test_meteor_finds_the_synonyms_that_stemming_hides():
+    def meteor(text):
+        return nlgkit.score([text], ["the red bicycle"], metrics="meteor")["meteor"].score
+
+    assert meteor("the red bikes") == meteor("the red bicycle") > meteor("the red bus")
+
+
+def test_default_metrics_load_no_vision_library_and_leave_nltk_whole():
+    program = """
+import sys, nlgkit
+assert nlgkit.score(["a dog"], ["a dog"])["meteor"].score
+assert not {"sklearn", "scipy", "cv2", "onnxruntime", "nltk"} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+PUBLISHED = {
+    **{"bleu-1": 57.940, "bleu-2": 40.439, "bleu-3": 27.854, "bleu-4": 19.083},
+    **{"rouge-l": 39.625, "cider": 59.979},
+}
+
+
+# The references are tokenised already, and a second pass takes the full stop off one "bat.".
+@pytest.mark.parametrize(("tokenize", "margin"), [("none", 0.0005), ("caption", 0.011)])
+def test_coco_caption_demo_gives_the_published_scores(shared, tokenize, margin):
+    folder = shared / "data/coco-caption-demo"
+    scores = nlgkit.score(
+        folder / "results.json", folder / "references.json", metrics=PUBLISHED, tokenize=tokenize
+    )
+    assert {name: s.score for name, s in scores.items()} == pytest.approx(PUBLISHED, abs=margin)
+
+
+def test_the_2011_system(shared, cli):
+    folder = shared / "data/pascal/test"
+    chosen = ["-m", "bleu-1", "-m", "rouge-l", "-m", "cider"]
+    references = folder / "references.jsonl"
+    result = cli("score", folder / "babytalk-2011.jsonl", "--refs", references, *chosen, "--json")
+    scores = [round(record["score"], 2) for record in json.loads(result.out).values()]
+    assert scores == [15.75, 17.12, 5.94]
+    assert "243 of 500" in result.err
+
+
+def test_chrf_equals_sacrebleu_on_real_captions(shared):
+    groups = list(read_references(shared / "data/coco/references.jsonl").values.values())[:100]
+    texts, references = [group[0] for group in groups], [group[1:] for group in groups]
+    expected = CHRF(word_order=2).corpus_score(texts, streams(references)).score
+    ours = nlgkit.score(texts, references, metrics="chrf++")["chrf++"].score
+    assert ours == pytest.approx(expected, abs=1e-9)
