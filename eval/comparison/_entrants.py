@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,12 +14,15 @@ from nlgkit.eval.controls import NAMES as CONTROL_NAMES
 from nlgkit.eval.run import Row
 from nlgkit.generation import run_generator
 from nlgkit.generator import Generator
+from nlgkit.options import parse_spec
 from nlgkit.progress import Progress
 from nlgkit.registry import GeneratorLike, Registry
 from nlgkit.scene import Scene
 
 #: One generator, several, or several by the names that they are to have.
 Generators = GeneratorLike | Iterable[GeneratorLike] | Mapping[str, GeneratorLike]
+
+_SECRETS = re.compile(r"(?<=://)[^/]*@|\?\w+=.*")
 
 
 @dataclass(frozen=True)
@@ -89,5 +93,9 @@ def run(
 def _about(choice: GeneratorLike, generator: Generator) -> str:
     described = choice if inspect.isfunction(choice) else type(generator)
     summary = " ".join((described.__doc__ or "").strip().split("\n\n")[0].split())
-    how = f"Run as {choice}" if isinstance(choice, str) else "Passed from Python."
-    return f"{summary} {how}".strip()
+    if not isinstance(choice, str):
+        return summary or "Passed from Python."
+    spec = parse_spec(choice)
+    # A report is passed around, and an address may hold a password or a key.
+    options = [f"{key}={_SECRETS.sub('', value)}" for key, value in spec.options.items()]
+    return f"{summary or spec.name} Options: {', '.join(options)}" if options else summary

@@ -18,13 +18,19 @@ def verdict(run: Run) -> str | None:
     if metric is None or len(ranking := run.ranking(metric)) < 2:
         return None
     first, *others = ranking
+    score = first.scores[metric].score
+    best = f"the best {title(metric)}, {score:.2f}"
+    if len(equal := [row.name for row in ranking if row.scores[metric].score == score]) > 1:
+        return f"{_listed(equal)} share {best}."
     tests = [(row.name, run.test(metric, first.name, row.name)) for row in others]
-    level = [name for name, test in tests if test is None or not test.significant]
-    lead = f"{first.name} has the best {title(metric)}, {first.scores[metric].score:.2f}"
+    level = [name for name, test in tests if test and not test.significant]
+    if not run.samples:
+        return f"{first.name} has {best}."
     if level:
-        return f"{lead}, but is not significantly ahead of {_listed(level, 'or')}."
+        rivals = "any other system" if len(level) == len(others) > 1 else _listed(level, "or")
+        return f"{first.name} has {best}, but is not significantly ahead of {rivals}."
     rivals = others[0].name if len(others) == 1 else "every other system"
-    return f"{lead}, and is significantly ahead of {rivals}."
+    return f"{first.name} has {best}, and is significantly ahead of {rivals}."
 
 
 def warnings(run: Run) -> list[str]:
@@ -35,7 +41,7 @@ def warnings(run: Run) -> list[str]:
 def _no_references(run: Run) -> list[str]:
     if run.items[0].references:
         return []
-    return ["There are no references, so only metrics that need none can score, without controls."]
+    return ["Without references there are no controls, and only metrics that need none can score."]
 
 
 def _undefined(run: Run) -> list[str]:

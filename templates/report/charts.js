@@ -111,7 +111,7 @@ function scatterChart(holder, data, m, against, controls) {
 function bucketChart(holder, data, m, controls) {
   const rows = data.rows.filter((row) => (controls || !row.control) && row.buckets[m].some((score) => score != null));
   if (!rows.length) return holder.replaceChildren();
-  const most = holder.clientWidth < 420 ? 13 : 24;
+  const most = holder.clientWidth < 420 ? 17 : 24;
   const [left, right, bottom] = [30, holder.clientWidth - nameWidth(rows, most) - 16, plotHeight(data)];
   const x = (n) => left + ((right - left) * (n + 0.4)) / (data.buckets.length - 0.4);
   const y = scale(rows.flatMap((row) => row.buckets[m]).filter((score) => score != null), bottom, 4);
@@ -142,7 +142,7 @@ function significanceMatrix(holder, data, m) {
     return el("td", { class: significant && (gap > 0 === data.metrics[m].higher ? "better" : "worse") },
       `${gap < 0 ? "−" : "+"}${Math.abs(gap).toFixed(1)}`, el("small", {}, p < 0.001 ? "<0.001" : p.toFixed(3)));
   };
-  holder.replaceChildren(el("table", { style: { "--columns": columns.length, "--share": `${85 / columns.length}%` } },
+  holder.replaceChildren(el("table", { style: { "--columns": columns.length + 1, "--share": `${85 / columns.length}%` } },
     el("thead", {}, el("tr", {}, el("th"), columns.map((n) => el("th", { scope: "col", class: "column", title: data.rows[n].name }, shorten(data.rows[n].name, 18))))),
     el("tbody", {}, columns.filter((n) => !data.rows[n].control).map((a) =>
       el("tr", {}, el("th", { scope: "row" }, el("span", {}, data.rows[a].name)), columns.map((b) => cell(a, b)))))));

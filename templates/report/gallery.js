@@ -11,7 +11,7 @@ function markedText({ text, marks }) {
 }
 
 function outputView(row, output, m) {
-  const text = output.error ? el("span", { class: "failed" }, `Failed: ${output.error}`)
+  const text = output.error ? el("span", { class: "failed" }, output.error)
     : output.text.trim() ? markedText(output) : el("i", { class: "soft" }, "empty");
   return el("div", { class: "output" },
     el("span", { class: "name swatch", style: { "--colour": row.colour } }, row.name),

@@ -3,6 +3,18 @@ import pytest
 import nlgkit
 from nlgkit import InputError, UsageError
 
+REMOTE = """
+import nlgkit
+
+class Remote(nlgkit.Generator):
+    name = "remote"
+    def __init__(self, url: str): pass
+    def generate(self, scene): return "a dog"
+
+@nlgkit.hookimpl
+def nlgkit_generators(): return [Remote]
+"""
+
 
 class Nouns(nlgkit.Generator):
     name = "nouns"
@@ -40,7 +52,32 @@ def test_the_same_outputs_twice_get_p_1(world):
     result = world.compare(generators={"a": good, "b": good, "c": bad})
     assert result.test("bleu-1", "a", "b").p_corrected == 1
     assert result.test("bleu-1", "c", "a").significant
-    assert "but is not significantly ahead of b" in str(result)
+    assert "a and b share the best CIDEr" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("items", "samples", "ending"),
+    [
+        (30, 200, ", and is significantly ahead of dreamer."),
+        (3, 200, ", but is not significantly ahead of dreamer."),
+        (30, 0, "."),
+    ],
+)
+def test_the_verdict_claims_only_what_was_tested(world, items, samples, ending):
+    result = world.compare(source=world.scenes[:items], samples=samples)
+    best = result.scores["faithful"]["cider"].score
+    assert str(result).endswith(f"faithful has the best CIDEr, {best:.2f}{ending}")
+
+
+def test_secrets_in_an_options_address_are_not_saved(world):
+    (world.folder / "remote.py").write_text(REMOTE)
+    result = world.compare(
+        generators='remote:url="http://me:hunter2@localhost/v1?key=hunter2"',
+        plugins=[world.folder / "remote.py"],
+        output=world.folder / "run",
+    )
+    assert "url=http://localhost/v1<" in result.report.read_text()
+    assert "hunter2" not in (world.folder / "run/run.jsonl").read_text()
 
 
 def test_a_system_below_a_control_is_warned_of(world):
