@@ -17,6 +17,9 @@ from nlgkit.scene import Entity, Scene
 _PERSON_BY_RULE = 1000
 # No person's name starts with an article, or holds a colon, a number or one of these words.
 _NOT_A_PERSON = re.compile(r"^(?:The|An?) |[:!?]|\b\d+\b| (?:and|at|for|in|on|to|with) ")
+# "Mermaid (song)" is a thing. "Alan Martin (footballer)" may be a person, by its ending.
+_QUALIFIER = re.compile(r"\((?:[^(),]* )?([a-z]+)\)$")
+_TRADE = re.compile(r"(?:[eo]r|ist|an|ut|ess|ect|ete|ant|ent|poet|coach|judge|chef|model)$")
 
 
 def beings(scene: Scene, phrases: Phrases) -> dict[str, Being]:
@@ -57,6 +60,8 @@ def _by_noun(entity: Entity, phrases: Phrases) -> Being | None:
     if entity.kind != "name":
         word = english.NOUNS.get(entity.noun)
         return "person" if word and word.category == "person" else "thing" if word else None
+    if qualifier := _QUALIFIER.search(entity.noun):
+        return None if _TRADE.search(qualifier[1]) else "thing"
     name = display(entity)
     family = names.head(name) in phrases.names.take_the
     return "thing" if family or _NOT_A_PERSON.search(name) else None

@@ -77,7 +77,9 @@ def _as_verb(words: Words, sort: Sort, things: bool) -> Wording | None:
         # "speaksLanguage" starts with a verb, but "workPlace" and "recordsSold" do not.
         acts = verb_of(first, "present") and not lexicon.is_participle(words[-1])
         return Wording(first, _with_kind(words[1:])) if acts and sort == "other" else None
-    noun_like = not things and (words[1:] == ("of",) or (not rest and first in listed("verbs", "rather_nouns")))
+    noun_like = not things and (
+        words[1:] == ("of",) or (not rest and first in listed("verbs", "rather_nouns"))
+    )
     if noun_like or (sort != "other" and not governs and not lexicon.is_past(first)):
         return None
     if lexicon.is_past(first) or verb_of(first, "present"):

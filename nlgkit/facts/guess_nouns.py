@@ -10,11 +10,9 @@ from nlgkit.facts.values import WHEN, Sort
 from nlgkit.facts.wording import Wording, of_participle
 from nlgkit.facts.words import Words, listed, verb_of
 
-P = dict(poss=0, inv=1, idn=1, agent=1)
-
 
 def as_noun(words: Words, sort: Sort) -> tuple[Wording, ...]:
-    """A verb where the noun hides one, and `the NOUN of {subject} is {object}`, which always fits."""
+    """A verb where the noun hides one, and then `the NOUN of {subject} is {object}`."""
     if sort in ("number", "year") and len(words) > 1 and words[-1] in listed("unsafe", "units"):
         unit = english.plural(words[-1]) if len(words[-1]) > 2 else words[-1]
         measured = words[:-2] if words[-2] == "in" and words[2:] else words[:-1]
@@ -93,11 +91,11 @@ def _plainly(words: Words, sort: Sort) -> tuple[Wording, ...]:
         return (Wording(verb, attribute=noun, link="by"),)
     if english.is_plural(noun):
         return (Wording("include" if sort == "other" else "are", attribute=noun),)
-    attribute = Wording("is", attribute=noun, link="'s" if P["poss"] else "of")
+    attribute = Wording("is", attribute=noun)
     if words[-1] in listed("heads", "labels"):
-        return (Wording("has", f"the {noun}"), attribute) if P["idn"] else (attribute,)
+        return Wording("has", f"the {noun}"), attribute
     if sort in ("number", "measure"):
         return Wording("has", f"{english.article(noun)} {noun} of"), attribute
-    if sort in WHEN and words[-1] not in listed("heads", "time") and words[-1] in listed("heads", "events"):
+    if sort in WHEN and words[-1] in listed("heads", "events"):
         return (replace(attribute, verb="was", before=WHEN[sort]),)
     return (attribute,)

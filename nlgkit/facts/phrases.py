@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Literal
 
+from nlgkit import english
 from nlgkit.facts.guess import guess
 from nlgkit.facts.names import Names
 from nlgkit.facts.values import WHEN, Sort, display, sort_of
@@ -39,7 +40,7 @@ _COMMON_NOUN = re.compile(r"(?![A-Z]\w*(?:an|ish|ese|nch)[ -])[A-Z][a-z][^A-Z]+"
 
 @dataclass(frozen=True)
 class Usage:
-    """How one predicate is used: one table of a phrases file, which `docs/any-triples.md` explains."""
+    """How one predicate is used: a table of the phrases file, whose header explains each field."""
 
     lists: Mapping[str, tuple[Wording, ...]] = field(default_factory=dict)
     beside: Mapping[str, Wording] = field(default_factory=dict)
@@ -74,7 +75,7 @@ class Phrases:
         """The predicate's entry, or else what the entry of its last word says of its objects."""
         if usage := self.usages.get(predicate) or self._by_words.get(_key(predicate)):
             return usage
-        head = self._by_words.get(_key(predicate)[-1:], Usage())
+        head = self._by_words.get((english.singular(_key(predicate)[-1]),), Usage())
         return Usage(position=head.position, object=head.object, lowercase=head.lowercase)
 
     def wordings(self, predicate: str, object: Entity) -> tuple[Wording, ...]:

@@ -9,7 +9,11 @@ from math import ceil
 from nlgkit.facts.phrases import Being
 from nlgkit.facts.statements import Statement
 
-P = dict(most=3, rel=3, split=1, pmost=4, order=0)
+# Statements in one sentence, tuned on WebNLG's dev set. A subject with no pronoun gets more,
+# because each new sentence must repeat its name.
+MOST_WITH_PRONOUN = 3
+MOST_WITHOUT_PRONOUN = 5
+MOST_IN_RELATIVE = 4
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,8 @@ def _runs(
     def leads_on(statement: Statement) -> bool:
         return statement.last.entity.id in untold
 
-    found = sorted(found, key=lambda s: (leads_on(s), P["order"] and being == "thing" and _is_attribute(s)))
-    most = P["most"] if being == "thing" else P["pmost"]
+    found = sorted(found, key=leads_on)
+    most = MOST_WITH_PRONOUN if being == "thing" else MOST_WITHOUT_PRONOUN
     while found:
         size = ceil(len(found) / ceil(len(found) / most))
         size = next((at for at, s in enumerate(found[:size], 1) if leads_on(s)), size)
@@ -60,7 +64,7 @@ def _runs(
         if being == "thing":
             if leads_on(run[-1]) and verbs and not _is_attribute(run[-1]):
                 yield (*attributes, *verbs)
-            elif P["split"] and len(verbs) > 1 and attributes:
+            elif len(verbs) > 1 and attributes:
                 yield tuple(verbs)
                 found = attributes + found
             else:
@@ -74,7 +78,7 @@ def _runs(
 
 def _can_be_relative(found: list[Statement], being: Being | None) -> bool:
     """`whose` fits anything, but to choose `who` or `which` the being must be known."""
-    return 0 < len(found) <= P["rel"] and (bool(being) or all(map(_is_attribute, found)))
+    return 0 < len(found) <= MOST_IN_RELATIVE and (bool(being) or all(map(_is_attribute, found)))
 
 
 def _is_attribute(statement: Statement) -> bool:

@@ -16,8 +16,6 @@ from nlgkit.facts.wording import Clause, spaced
 from nlgkit.facts.words import is_participle, listed, plural_verb, predicate_words
 from nlgkit.scene import Entity, Scene
 
-P = dict(elide=1, where=1, poss=0, unk=0)
-
 
 def realise(scene: Scene, phrases: Phrases) -> str:
     """A text that states every fact of the scene, and names every entity."""
@@ -97,6 +95,7 @@ class _Writer:
         words = english.join(self._refer(said.entity, said.predicate) for said in statement.objects)
         for said in statement.extras:
             extra = spaced(said.joint, self._refer(said.entity, said.predicate))
+            extra = extra.replace(", the ", ", ", 1) if said.joint == "," else extra
             # "Austin, Texas" has said the state already.
             words = words if words.endswith(extra) else spaced(words, extra)
         clause = statement.wording.clause(subject, statement.objects[0].entity, words)
@@ -111,7 +110,7 @@ def _verb_phrases(clauses: Sequence[Clause]) -> str:
     passive = verb in ("is", "was") and all(
         is_participle(c.before.partition(" ")[0]) for c in clauses
     )
-    if all(clause.verb == verb for clause in clauses) and (passive or verb == "has" or (P["elide"] == 2 and verb in ("is", "was"))):
+    if all(clause.verb == verb for clause in clauses) and (passive or verb == "has"):
         parts[1:] = [spaced(clause.rest(), clause.after) for clause in clauses[1:]]
     return english.join(parts)
 
@@ -123,7 +122,7 @@ def _owned(determiner: str, clause: Clause) -> str:
 def _ends_in_place(statement: Statement) -> bool:
     preposition = statement.last.joint or statement.wording.before.rpartition(" ")[2]
     head = predicate_words(statement.last.predicate)[-1]
-    return head in listed("heads", "place") or (P["where"] and preposition in (",", "at", "from", "in"))
+    return head in listed("heads", "place") or preposition in (",", "at", "from", "in")
 
 
 def _is_plural(entity: Entity) -> bool:

@@ -30,7 +30,9 @@ class Referrer:
             if new:
                 modifiers = (english.ordinal(rank),) * (rank > 1) + entity.modifiers
                 return english.indefinite(entity.noun, modifiers)
-            return f"the {english.ordinal(rank)} {words}" if self._met[words] > 1 else f"the {words}"
+            return (
+                f"the {english.ordinal(rank)} {words}" if self._met[words] > 1 else f"the {words}"
+            )
         if self._uses[words] > 1 and entity.kind == "name":
             # Only what is in brackets tells "Mermaid (song)" from "Mermaid (album)".
             name = entity.noun

@@ -9,10 +9,11 @@ from nlgkit import english
 from nlgkit.facts.phrases import Being, Phrases, guessed
 from nlgkit.facts.values import sort_of
 from nlgkit.facts.wording import Wording
-from nlgkit.facts.words import PREPOSITIONS, is_participle, predicate_words
+from nlgkit.facts.words import PREPOSITIONS, is_participle
 from nlgkit.scene import Entity, Scene
 
-P = dict(plain=0, beside=1, mis=1)
+# How many statements back to look for one to extend; it keeps a huge scene linear.
+_REACH = 12
 
 
 @dataclass(frozen=True)
@@ -46,30 +47,28 @@ def statements(
 ) -> dict[str, list[Statement]]:
     """Each subject's statements by its id, in the order in which people give them."""
     said: dict[str, list[Said]] = {}
+    incoming: dict[str, set[str]] = {}
     for subject, predicate, object in dict.fromkeys(scene.triples()):
+        incoming.setdefault(object.id, set()).add(predicate)
         said.setdefault(subject.id, []).append(Said(predicate, object))
     found = {}
     for id, facts in said.items():
         # An object with facts of its own goes last in its list, next to its relative clause.
         facts.sort(key=lambda f: (phrases.usage(f.predicate).position, f.entity.id in said))
-        company = {fact.predicate for fact in facts}
-        familiar = all(map(phrases.knows, company))
-        single = [_worded(f, phrases, company, familiar, beings.get(id)) for f in facts]
+        own = {fact.predicate for fact in facts}
+        # One predicate that was never learnt, and the subject may be of a kind never met.
+        company = own | incoming.get(id, set()) if all(map(phrases.knows, own)) else set()
+        single = [_worded(fact, phrases, company, beings.get(id)) for fact in facts]
         found[id] = _listed(_extended(_shared_object(single), phrases))
     return found
 
 
-def _worded(
-    fact: Said, phrases: Phrases, company: set[str], familiar: bool, being: Being | None
-) -> Statement:
+def _worded(fact: Said, phrases: Phrases, company: set[str], being: Being | None) -> Statement:
     usage, wordings = phrases.usage(fact.predicate), phrases.wordings(fact.predicate, fact.entity)
-    if P["mis"] and being and usage.subject not in (None, being):
+    if being == "thing" and usage.subject == "person":
         # "is signed to" was learnt of singers, and must not be said of their records.
         wordings = guessed(fact.predicate, fact.entity)
-    elif not familiar:
-        if P["plain"] and wordings[0].verb == "is" and wordings[0].before in PREPOSITIONS and not wordings[0].attribute:
-            wordings = guessed(fact.predicate, fact.entity)
-    elif P["beside"] and sort_of(fact.entity.noun) == "other":
+    elif sort_of(fact.entity.noun) == "other":
         special = [wording for other, wording in usage.beside.items() if other in company]
         wordings = (*special[:1], *wordings)
     upright = [wording for wording in wordings if not wording.inverted]
@@ -109,10 +108,6 @@ def _extended(found: Sequence[Statement], phrases: Phrases) -> list[Statement]:
     return done
 
 
-# How many statements back to look for one to extend; it keeps a huge scene linear.
-_REACH = 12
-
-
 def _extend(first: Statement, second: Statement, phrases: Phrases) -> Statement | None:
     if first.wording.after or second.wording.after:
         return None
@@ -126,7 +121,9 @@ def _extend(first: Statement, second: Statement, phrases: Phrases) -> Statement 
         and (first.wording.verb, own_start) == (second.wording.verb, start)
         and first.wording.verb != "is"
         and _role(second.objects[0], preposition)
-        not in {_role(said, said.joint or own_preposition) for said in (*first.objects, *first.extras)}
+        not in {
+            _role(said, said.joint or own_preposition) for said in (*first.objects, *first.extras)
+        }
     ):
         joint = preposition
     else:

@@ -33,7 +33,11 @@ class Wording:
     def parse(cls, pattern: str) -> Wording | None:
         """None unless the pattern has both slots and starts with its grammatical subject."""
         match = _SHAPE.fullmatch(" ".join(pattern.split()))
-        if not match or match["first"] == match["second"] or (match["attribute"] and match["owned"]):
+        if (
+            not match
+            or match["first"] == match["second"]
+            or (match["attribute"] and match["owned"])
+        ):
             return None
         return cls(
             match["verb"],
@@ -67,7 +71,9 @@ class Wording:
             before = before.removesuffix("the").rstrip()
         if after and complement.lower().endswith(f" {after.lower()}"):
             after = ""
-        return Clause(subject, self.attribute, self.verb, before, object, complement, after, self.link)
+        return Clause(
+            subject, self.attribute, self.verb, before, object, complement, after, self.link
+        )
 
     def __str__(self) -> str:
         first, second = ("{object}", "{subject}") if self.inverted else ("{subject}", "{object}")

@@ -131,7 +131,11 @@ def _with_suffix(verb: str, suffix: str) -> str:
 
 @cache
 def _verbs_by_form(form: str) -> dict[str, str]:
-    verbs = {*listed("verbs", "transitive"), *listed("verbs", "intransitive"), *_data()["irregular"]}
+    verbs = {
+        *listed("verbs", "transitive"),
+        *listed("verbs", "intransitive"),
+        *_data()["irregular"],
+    }
     inflect = {"base": str, "present": present, "past": past, "participle": participle}.get(form)
     return {inflect(v) if inflect else _with_suffix(v, "ing"): v for v in sorted(verbs)}
 

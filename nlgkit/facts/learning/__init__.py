@@ -6,13 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from nlgkit.errors import InputError
+from nlgkit.facts.guess import guess
 from nlgkit.facts.learning import habits, ranking
 from nlgkit.facts.learning.marking import Example, Fact, example
 from nlgkit.facts.learning.spellings import learn_names
 from nlgkit.facts.phrases import LIST_OF, Phrases, Usage
 from nlgkit.facts.values import sort_of
+from nlgkit.facts.words import is_past, predicate_words
 from nlgkit.progress import Progress
 from nlgkit.scene import Scene
+
+__all__ = ["learn_phrases"]
 
 
 def learn_phrases(
@@ -27,22 +31,31 @@ def learn_phrases(
             report("Reading texts", len(examples), None)
     if not examples:
         raise InputError("there is nothing to learn from: no item has both triples and a text")
-    return from_examples(examples, report)
+    return _from_examples(examples, report)
 
 
-def from_examples(examples: Sequence[Example], report: Progress) -> Phrases:
+def _from_examples(examples: Sequence[Example], report: Progress) -> Phrases:
     by_predicate: dict[str, list[Fact]] = defaultdict(list)
-    for fact in (fact for example in examples for fact in example.facts()):
+    for fact in (fact for each in examples for fact in each.facts()):
         by_predicate[fact.predicate].append(fact)
     positions, commas = habits.positions(examples), habits.commas(examples)
     beings = habits.beings(examples)
+    by_rule = {
+        guess(predicate_words(predicate), sort_of(facts[0].object))[0]
+        for predicate, facts in by_predicate.items()
+    }
+    events = {wording for wording in by_rule if is_past(wording.verb)}
     usages = {}
     for predicate, facts in sorted(by_predicate.items()):
         by_list = defaultdict(list)
         for fact in facts:
             by_list[LIST_OF[sort_of(fact.object)]].append(fact)
         lowercase = habits.is_lowercased(facts)
-        ranked = {key: ranking.rank(some, lowercase) for key, some in sorted(by_list.items())}
+        mixed = habits.are_mixed((fact.subject for fact in facts), beings)
+        ranked = {
+            key: ranking.rank(some, lowercase=lowercase, mixed=mixed, events=events)
+            for key, some in sorted(by_list.items())
+        }
         usages[predicate] = Usage(
             {key: found.wordings for key, found in ranked.items() if found.wordings},
             ranked["wordings"].beside if "wordings" in ranked else {},

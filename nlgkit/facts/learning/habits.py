@@ -1,4 +1,4 @@
-"""What the texts show of a predicate besides its wording: its place, its joints, its pronouns."""
+"""What the texts show of a predicate besides its wording: its place, its commas, its pronouns."""
 
 from __future__ import annotations
 
@@ -6,10 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, permutations
 
-from nlgkit.facts.phrases import Being
 from nlgkit.facts.learning.marking import Example, Fact, Marked, Mention
+from nlgkit.facts.phrases import Being
 
-P = dict(joint=0.3, low=0.5)
+# Shares of the texts, tuned on WebNLG's dev set. They are under a half because the other texts
+# do many different things, or start a sentence with the word.
+COMMA_SHARE = 0.3
+LOWERCASE_SHARE = 0.3
+# Texts beyond that share, so that two or three cannot make a habit.
+COMMA_MARGIN = 2
+# A wrong "it" or "who" is glaring, and going without costs little.
+BEING_SHARE = 0.9
+
 _PRONOUNS: dict[str, Being] = {
     **dict.fromkeys(("he", "she", "his", "her", "who"), "person"),
     **dict.fromkeys(("it", "its", "which", "where"), "thing"),
@@ -39,7 +47,9 @@ def commas(examples: Iterable[Example]) -> dict[str, list[str]]:
     for example in examples:
         pairs = [
             ((predicate, earlier), (first, second))
-            for (subject, earlier, first), (same, predicate, second) in permutations(example.triples, 2)
+            for (subject, earlier, first), (same, predicate, second) in permutations(
+                example.triples, 2
+            )
             if subject == same and predicate != earlier and first != second
         ]
         for text in example.texts:
@@ -48,7 +58,7 @@ def commas(examples: Iterable[Example]) -> dict[str, list[str]]:
             taken.update(predicates for predicates, nouns in pairs if nouns in joined)
     found = defaultdict(list)
     for (predicate, earlier), count in taken.items():
-        if count > P["joint"] * chances[predicate, earlier] + 2:
+        if count > COMMA_SHARE * chances[predicate, earlier] + COMMA_MARGIN:
             found[predicate].append(earlier)
     return found
 
@@ -80,7 +90,13 @@ def beings(examples: Iterable[Example]) -> dict[str, Being]:
 def being_of(nouns: Iterable[str], known: dict[str, Being]) -> Being | None:
     """What nearly all of these nouns are, if anything."""
     counts = Counter(known[noun] for noun in set(nouns) if noun in known)
-    return next((b for b, count in counts.items() if count >= 0.9 * counts.total()), None)
+    return next((b for b, count in counts.items() if count >= BEING_SHARE * counts.total()), None)
+
+
+def are_mixed(nouns: Iterable[str], known: dict[str, Being]) -> bool:
+    """Whether several of these nouns are people, and several are things."""
+    counts = Counter(known[noun] for noun in set(nouns) if noun in known)
+    return min(counts["person"], counts["thing"]) >= 2
 
 
 def is_lowercased(facts: Sequence[Fact]) -> bool:
@@ -91,4 +107,4 @@ def is_lowercased(facts: Sequence[Fact]) -> bool:
             mentions = (t for text in fact.texts for t in text if isinstance(t, Mention))
             votes[fact.object] += [m.surface.islower() for m in mentions if m.noun == fact.object]
     shares = [sum(found) / len(found) for found in votes.values() if found]
-    return sum(shares) > P["low"] * len(shares)
+    return sum(shares) > LOWERCASE_SHARE * len(shares)

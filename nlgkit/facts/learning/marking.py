@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -33,8 +34,10 @@ class Example:
     texts: tuple[Marked, ...]
 
     def facts(self) -> Iterator[Fact]:
-        for subject, predicate, object in self.triples:
-            siblings = frozenset(p for s, p, _ in self.triples if s == subject and p != predicate)
+        """The triples, but for those whose words cannot be told from another's."""
+        ends = Counter((subject, object) for subject, _, object in self.triples)
+        for subject, predicate, object in (t for t in self.triples if ends[t[0], t[2]] == 1):
+            siblings = frozenset(p for s, p, o in self.triples if subject in (s, o)) - {predicate}
             yield Fact(subject, predicate, object, self.texts, len(self.triples), siblings)
 
 

@@ -102,6 +102,9 @@ def _is_grammatical(wording: Wording, plural_predicate: bool) -> bool:
         return False
     if wording.after and wording.words[-1] in PREPOSITIONS | words.DETERMINERS:
         return False
+    if words.is_participle(wording.attribute.rpartition(" ")[2]):
+        # "the language spoken in" would give "its language spoken".
+        return False
     if wording.attribute and english.is_plural(wording.attribute):
         return plural_predicate and verb in ("are", "were", "include")
     if verb in ("are", "were", "have"):

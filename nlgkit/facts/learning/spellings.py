@@ -10,8 +10,10 @@ from nlgkit.facts.learning.marking import Example, Mention
 from nlgkit.facts.names import Names, head
 from nlgkit.facts.values import sort_of, written
 
-P = dict(fam=2, share=0.6, one=0.5)
-# A word is dropped from all names of a family only on the evidence of this many.
+# A habit passes to all names with one head once this share of the known ones has it.
+FAMILY_SHARE = 0.6
+# A capitalised last word may be a surname, so one name cannot speak for it.
+MIN_NAMES_FOR_THE = 2
 MIN_NAMES_TO_DROP = 5
 
 
@@ -20,12 +22,19 @@ def learn_names(examples: Iterable[Example]) -> Names:
     for token in (token for example in examples for text in example.texts for token in text):
         if isinstance(token, Mention) and sort_of(token.noun) == "other":
             mentions[written(token.noun)].append(token)
-    the = {name: sum(m.the for m in found) > P["one"] * len(found) for name, found in mentions.items()}
+    the = {name: _mostly([m.the for m in found]) for name, found in mentions.items()}
     dropped = {
-        name: 2 * sum(f"{m.surface} {head(name)}" == name for m in found) > len(found)
+        name: _mostly([f"{m.surface} {head(name)}" == name for m in found])
         for name, found in mentions.items()
     }
-    families = Names(_families(the, P["fam"]), _families(dropped, MIN_NAMES_TO_DROP))
+    families = Names(
+        frozenset(
+            word
+            for word, count in _families(the).items()
+            if count >= MIN_NAMES_FOR_THE or word.rpartition(" ")[2].islower()
+        ),
+        frozenset(word for word, count in _families(dropped).items() if count >= MIN_NAMES_TO_DROP),
+    )
     usual = {
         name: "the " * the[name] + _usual_case(name, mentions[name])
         for name in sorted(mentions)
@@ -34,14 +43,17 @@ def learn_names(examples: Iterable[Example]) -> Names:
     return replace(families, spellings={n: s for n, s in usual.items() if s != families.spell(n)})
 
 
-def _families(holds: Mapping[str, bool], least: int) -> frozenset[str]:
-    """The heads whose names mostly have the property."""
+def _families(holds: Mapping[str, bool]) -> dict[str, int]:
+    """The heads whose names mostly have the habit, with the number that do."""
     members = Counter(map(head, holds))
     having = Counter(head(name) for name, held in holds.items() if held)
-    enough = (word for word, count in having.items() if count >= max(least, P["share"] * members[word]))
-    return frozenset(word for word in enough if len(word) > 2)
+    return {w: n for w, n in having.items() if len(w) > 2 and n >= FAMILY_SHARE * members[w]}
 
 
 def _usual_case(name: str, mentions: list[Mention]) -> str:
-    small = sum(mention.surface.islower() for mention in mentions)
-    return name.lower() if name[1:].islower() and 2 * small > len(mentions) else name
+    small = name[1:].islower() and _mostly([mention.surface.islower() for mention in mentions])
+    return name.lower() if small else name
+
+
+def _mostly(votes: list[bool]) -> bool:
+    return 2 * sum(votes) > len(votes)
