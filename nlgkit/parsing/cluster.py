@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import functools
+import importlib
 import io
 import threading
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from nlgkit.errors import InputError, ModelError, UsageError
 from nlgkit.parsing.running import LocalWorkers
@@ -23,7 +24,7 @@ class ClusterWorkers:
 
     def __init__(self, address: str, setup: Setup, jobs: int | None) -> None:
         try:
-            from distributed import Client
+            distributed: Any = importlib.import_module("distributed")
         except ImportError:
             raise UsageError(
                 "a scheduler needs Dask: install nlgkit with the extra 'cluster'"
@@ -31,7 +32,9 @@ class ClusterWorkers:
         self._address = address
         self._task = functools.partial(_look, setup, setup.fingerprint())
         try:
-            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            self._client = distributed.Client(
+                address, timeout=CONNECT_SECONDS, set_as_default=False
+            )
         except (OSError, ValueError) as error:
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from error
         try:

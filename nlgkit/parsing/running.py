@@ -135,8 +135,15 @@ def make_setup(settings: Settings) -> Setup:
 
     precision = choose_precision(settings.precision, settings.device)
     runtime = Runtime(precision, device_name(settings.device), path(settings.networks))
-    models = settings.things, settings.stuff, settings.objects, settings.attributes, settings.places
-    return Setup(runtime, *map(path, models), scene_node=settings.scene_node)
+    return Setup(
+        runtime,
+        things=path(settings.things),
+        stuff=path(settings.stuff),
+        objects=path(settings.objects),
+        attributes=path(settings.attributes),
+        places=path(settings.places),
+        scene_node=settings.scene_node,
+    )
 
 
 def usable_cores() -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import textwrap
 from itertools import cycle
 from pathlib import Path
 
@@ -75,5 +74,6 @@ def _name(entity: Entity) -> str:
 
 def _caption(scene: Scene) -> list[str]:
     lines = [f"<{_name(a)}>  {predicate}  <{_name(b)}>" for a, predicate, b in scene.triples()]
-    lines += textwrap.wrap("  ".join(f"<{_name(entity)}>" for entity in scene.unrelated()), 100)
+    alone = [f"<{_name(entity)}>" for entity in scene.unrelated()]
+    lines += ["  ".join(alone[at : at + 4]) for at in range(0, len(alone), 4)]
     return lines or ["Nothing was found."]

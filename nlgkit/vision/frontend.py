@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from nlgkit.english import vocabulary
 from nlgkit.evidence import Evidence
@@ -16,8 +17,12 @@ from nlgkit.vision.networks.dino import DINO, Dino
 from nlgkit.vision.networks.runtime import Runtime
 from nlgkit.vision.photo import Photo
 
-# A picture whose levels span less than this is blank. Both networks would still see things in it.
-BLANK_SPAN = 12
+# A picture shows nothing if no cell of a coarse grid stands out, or if a side has too few pixels.
+# The networks would still see things in it.
+BLANK_GRID, BLANK_CONTRAST = 32, 20
+LEAST_SIDE = 12
+# In a thumbnail, any blur passes for water or a window, so only sure regions are kept.
+THUMBNAIL_SIDE, THUMBNAIL_SCORE = 48, 0.9
 
 
 @dataclass(frozen=True)
@@ -79,8 +84,15 @@ class FrontEnd:
             features = self._dino(photo.pixels)
             things = self._things.find(self._detr(photo.pixels), features, photo.size)
             regions = self._heads.look(photo, features, things)
+        if max(photo.size) < THUMBNAIL_SIDE:
+            regions = [each for each in regions if max(each.labels.values()) >= THUMBNAIL_SCORE]
         return Evidence(photo.size, tuple(regions), (), self._precision)
 
 
 def _is_blank(photo: Photo) -> bool:
-    return all(np.ptp(photo.pixels[..., channel]) < BLANK_SPAN for channel in range(3))
+    if min(photo.size) < LEAST_SIDE:
+        return True
+    # Averaging takes out grain, and comparing with the neighbours takes out uneven light.
+    cells = Image.fromarray(photo.pixels).resize((BLANK_GRID, BLANK_GRID), Image.Resampling.BOX)
+    levels = np.asarray(cells, np.int16)
+    return all(np.abs(np.diff(levels, 2, axis)).max() < BLANK_CONTRAST for axis in (0, 1))

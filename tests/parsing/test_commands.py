@@ -75,18 +75,14 @@ def test_the_cache_is_shown_and_cleared(photos, cli, cache):
 
 
 def test_a_model_trained_on_the_users_boxes_is_used(photos, cli):
-    """These boxes mark cats, and one person in the wrong place."""
+    """These boxes say that cats are right, and cups are not where DETR sees them."""
     folder = photos(10)
-    cat, person = (
-        {"label": "cat", "box": [0, 0, 451, 300]},
-        {"label": "person", "box": [0, 0, 9, 9]},
-    )
-    rows = [{"id": f"{at:02}", "objects": [person if at % 3 else cat]} for at in range(10)]
+    cat, cup = {"label": "cat", "box": [0, 0, 451, 300]}, {"label": "cup", "box": [0, 0, 9, 9]}
+    rows = [{"id": f"{at:02}", "objects": [cup if at % 3 else cat]} for at in range(10)]
     (folder / "boxes.jsonl").write_text(json.dumps(rows))
     assert cli("train", "things", folder, "-o", "own.npz").status == 0
-    result = cli("parse", folder / "00.jpg", folder / "01.jpg", "--things", "own.npz")
-    assert '"cat"' in result.out
-    assert '"person"' not in result.out
+    assert '"cup"' in cli("parse", folder / "02.jpg").out
+    assert '"cup"' not in cli("parse", folder / "02.jpg", "--things", "own.npz").out
 
 
 def test_unusual_photos(tmp_path):

@@ -21,6 +21,7 @@ DETR = Network(
 )
 STRIDE = 32
 CELLS = 192  # 384 x 512 pixels for a 4:3 photo
+LEAST_CELLS = 8  # across a panorama, whose objects would otherwise be too small to find
 
 # By COCO's category number; "-" marks a number that was never annotated.
 _CLASSES = """-, person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light,
@@ -54,7 +55,7 @@ class Detr:
 
 
 def to_inputs(pixels: Pixels) -> dict[str, NDArray[np.float32]]:
-    rows, columns = grid_shape(pixels, CELLS)
+    rows, columns = grid_shape(pixels, CELLS, LEAST_CELLS)
     tensor = to_tensor(pixels, rows * STRIDE, columns * STRIDE)
     return {"pixels": tensor, "positions": _positions(rows, columns)}
 

@@ -15,9 +15,10 @@ _DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None] * 255
 MAX_ASPECT = 8  # a longer strip is squeezed, or its short side would vanish
 
 
-def grid_shape(pixels: Pixels, cells: int) -> tuple[int, int]:
-    """Rows and columns of about `cells` square cells, so that every shape costs the same."""
+def grid_shape(pixels: Pixels, cells: int, least: int = 1) -> tuple[int, int]:
+    """Rows and columns of about `cells` square cells, or of more to keep `least` on each side."""
     aspect = min(MAX_ASPECT, max(1 / MAX_ASPECT, pixels.shape[1] / pixels.shape[0]))
+    cells = max(cells, round(least**2 * max(aspect, 1 / aspect)))
     return round(math.sqrt(cells / aspect)), round(math.sqrt(cells * aspect))
 
 

@@ -11,6 +11,7 @@ from nlgkit.vision.networks.graph import Array, Graph, Layer, Weights, quantise
 
 PREFIX = "model.backbone.conv_encoder.model"
 BLOCKS = (3, 4, 6, 3)
+Inputs = tuple[str | Array, ...]
 Ranges = Mapping[str, Sequence[float]]  # the lowest and highest value to keep of each activation
 
 
@@ -51,7 +52,7 @@ class Backbone:
             return self._tap(
                 name, self._graph.op("Relu", self._graph.op("Add", x.tensor, y.tensor))
             )
-        inputs = (x.tensor, *x.coding, y.tensor, *y.coding, *self._coding(name))
+        inputs: Inputs = (x.tensor, *x.coding, y.tensor, *y.coding, *self._coding(name))
         return self._tap(name, self._graph.op("QLinearAdd", *inputs, domain="com.microsoft"))
 
     def _conv(
@@ -66,7 +67,7 @@ class Backbone:
         integers, scale = quantise(weight, floor=np.abs(bias) / x.coding[0] / 2**30)
         kernel = (integers, scale, np.zeros(len(scale), np.int8))
         bias = np.round(bias / (scale * x.coding[0])).astype(np.int32)
-        inputs = (x.tensor, *x.coding, *kernel, *self._coding(name), bias)
+        inputs: Inputs = (x.tensor, *x.coding, *kernel, *self._coding(name), bias)
         return self._tap(name, self._graph.op("QLinearConv", *inputs, **shape))
 
     def _fold(self, conv: str, norm: str) -> Layer:
