@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,10 @@ from nlgkit.progress import Progress
 
 ANSWER_SECONDS = 10  # how long a silent network is given before we say so
 
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported. Whatever runs
+# a network imports this module first.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 
 def fetch(
     repo: str,
@@ -18,8 +23,9 @@ def fetch(
     filename: str,
     folder: Path | None = None,
     progress: Progress | None = None,
+    option: str = "--networks DIR",
 ) -> Path:
-    """The path of one file of a model. With `folder`, the network is never used."""
+    """One file of a model. With `folder`, which users set by `option`, nothing is downloaded."""
     if folder is not None:
         return _in_folder(repo, filename, Path(folder))
 
@@ -38,7 +44,7 @@ def fetch(
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise ModelError(
             f"cannot download {repo}: {cause}. Check the connection, or save {url} as "
-            f"DIR/{repo.partition('/')[2]}/{filename} and pass --networks DIR."
+            f"DIR/{repo.partition('/')[2]}/{filename} and pass {option}."
         ) from error
 
 

@@ -94,3 +94,13 @@ def test_a_folder_of_the_users(tmp_path, place):
     file.parent.mkdir(parents=True)
     file.touch()
     assert hub.fetch("maker/model", REVISION, "w.bin", tmp_path) == file
+
+
+def test_onnx_runtime_is_told_not_to_report_before_it_loads():
+    code = """
+import os, sys
+import nlgkit.parsing.running
+assert os.environ["ORT_DISABLE_TELEMETRY"] == "1" and "onnxruntime" not in sys.modules
+"""
+    env = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    subprocess.run([sys.executable, "-c", code], env=env, check=True)

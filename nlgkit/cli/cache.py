@@ -13,7 +13,7 @@ from nlgkit.parsing import cache_parts
 def command(
     action: Annotated[Literal["show", "clear"], typer.Argument(metavar="[show|clear]")] = "show",
     everything: Annotated[
-        bool, typer.Option("--all", help="Clear the networks and parsed corpora too.")
+        bool, typer.Option("--all", help="Also networks, corpora and LLM replies.")
     ] = False,
 ) -> None:
     """Show the cache, or clear its parsed photos. NLGKIT_CACHE moves it."""

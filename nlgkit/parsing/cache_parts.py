@@ -13,7 +13,8 @@ _HEX = "[0-9a-f]"
 PARTS = {
     "photos": f"{_HEX * 16}/{_HEX * 2}/{_HEX * 62}.json",
     "networks": f"*-{_HEX * 16}.onnx",
-    "corpora": f"*{_HEX * 16}*",
+    "corpora": f"*{_HEX * 16}*.spacy",
+    "llm": f"*/{_HEX * 16}*.json",
 }
 
 

@@ -32,8 +32,8 @@ def main(peers):
         theirs = dict(np.load(answered))
 
     runtime = Runtime("float32")
-    ours = runtime.open(detr.DETR).run(["scores", "boxes"], for_detr)
-    ours += runtime.open(dino.DINO).run(None, {"pixels": for_dino})
+    ours = runtime.open(detr.DETR)(for_detr)
+    ours += runtime.open(dino.DINO)({"pixels": for_dino})
     for name, array in zip(("scores", "boxes", "tokens"), ours, strict=True):
         print(f"{name}: largest difference {np.abs(array - theirs[name]).max():.1e}")
     np.savez_compressed(

@@ -68,7 +68,8 @@ def generator(name, scenes_file):
 
 
 def _evaluate(texts_file, systems, names, tokenize, samples):
-    from nlgkit.eval.scoring import choose_metrics, evaluate, make_corpus
+    from nlgkit.eval.choosing import choose_metrics, make_corpus
+    from nlgkit.eval.scoring import evaluate
     from nlgkit.registry import Registry
 
     texts, registry = json.loads(Path(texts_file).read_text()), Registry()

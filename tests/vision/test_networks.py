@@ -21,7 +21,7 @@ THEIRS = np.load(Path(__file__).with_name("transformers-china.npz"))
 
 
 def test_detr_gives_what_transformers_gives():
-    scores, boxes = Runtime("float32").open(DETR).run(["scores", "boxes"], to_inputs(CHINA))
+    scores, boxes = Runtime("float32").open(DETR)(to_inputs(CHINA))
     assert scores[0, :, -1] == pytest.approx(THEIRS["nothing"], abs=5e-3)
     assert boxes[0] == pytest.approx(THEIRS["boxes"], abs=5e-3)
 

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from nlgkit.formats.files import write_text
 from nlgkit.vision.networks.detr import DETR, to_inputs
@@ -27,6 +26,8 @@ QUANTILE = 0.75
 
 
 def measure_ranges(photos: Sequence[Path]) -> Ranges:
+    import onnxruntime
+
     graph = Graph(int8=False)
     backbone = Backbone(graph, load_weights(DETR), ranges=None)
     backbone(graph.input("pixels", [1, 3, "height", "width"]))

@@ -48,7 +48,7 @@ class Detr:
         self._session = (runtime or Runtime()).open(DETR)
 
     def __call__(self, pixels: Pixels) -> Detections:
-        scores, boxes = self._session.run(["scores", "boxes"], to_inputs(pixels))
+        scores, boxes = self._session(to_inputs(pixels))
         centres, halves = boxes[0, :, :2], boxes[0, :, 2:] / 2
         corners = np.hstack([centres - halves, centres + halves]).clip(0, 1)
         return Detections(scores[0][:, list(_COLUMNS.values())], corners)

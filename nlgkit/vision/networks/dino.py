@@ -35,5 +35,5 @@ class Dino:
     def __call__(self, pixels: Pixels, patches: int = PATCHES) -> Features:
         rows, columns = grid_shape(pixels, patches)
         tensor = to_tensor(pixels, rows * PATCH, columns * PATCH)
-        tokens = self._session.run(None, {"pixels": tensor})[0][0]
+        tokens = self._session({"pixels": tensor})[0][0]
         return Features(tokens[1:].reshape(rows, columns, -1), tokens[0])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nlgkit.errors import ModelError, UsageError
 from nlgkit.progress import Progress
@@ -18,13 +20,24 @@ _SUFFIX = "executionprovider"
 
 
 @dataclass(frozen=True)
+class Session:
+    session: Any
+
+    def __call__(self, inputs: Mapping[str, NDArray[np.float32]]) -> list[NDArray[np.float32]]:
+        try:
+            return list(self.session.run(None, inputs))
+        except Exception as error:  # mostly for want of memory, on the device or off it
+            raise ModelError(f"a network failed to run; fewer jobs may help ({error})") from error
+
+
+@dataclass(frozen=True)
 class Runtime:
     precision: str = "auto"
     device: str = "cpu"
     weights: Path | None = None
     progress: Progress | None = None
 
-    def open(self, network: Network) -> Any:
+    def open(self, network: Network) -> Session:
         """A session on one thread: we run photos side by side, and results never vary."""
         provider = find_provider(self.device)
         precision = choose_precision(self.precision, self.device)
@@ -40,7 +53,7 @@ class Runtime:
             raise ModelError(
                 f"device {self.device!r} did not start: check its driver and libraries"
             )
-        return session
+        return Session(session)
 
 
 def choose_precision(precision: str, device: str) -> str:
