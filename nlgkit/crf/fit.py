@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from functools import cache
 
+from nlgkit.english import COLOURS
 from nlgkit.evidence import category
 
 _MADE = {"vehicle", "fixture", "furniture", "device", "tableware", "accessory", "sports", "object"}
 _FURRED = {"cat", "dog", "horse", "sheep", "cow", "bear", "tiger", "teddy bear"}
 
-# A modifier that is not listed, such as a colour, fits anything but a person or a place.
+# A modifier that is not listed fits anything but a person or a place.
 _MODIFIES = {
     "feathered": {"bird"},
     "furry": _FURRED,
@@ -25,6 +26,18 @@ _MODIFIES = {
     "striped": {"cat", "zebra", "tiger", "accessory", "couch", "chair", "bed", "kite", "surfboard"},
     "colorful": _MADE | {"bird", "flower", "building", "food"},
 }
+# These nouns take only some colours. Any other is the light, the view or the picture on the screen.
+_COLOURS_OF = {
+    "road": {"gray", "black"},
+    "grass": {"green", "brown", "yellow", "golden"},
+    "tree": {"green", "brown", "yellow", "golden", "orange", "red", "pink"},
+    "water": {"blue", "green", "gray", "brown"},
+    "sky": {"blue", "gray", "white", "orange", "pink", "golden"},
+    "tv": {"black", "gray"},
+    "window": set(),
+    "zebra": set(),
+    "giraffe": set(),
+}
 
 _FLIES = {"airplane", "bird", "kite", "frisbee"}
 _GROUNDED = {"person", "animal", "vehicle", "furniture", "fire hydrant", "parking meter"}
@@ -34,7 +47,7 @@ _SIGNS = {"traffic light", "stop sign"}
 _TRAFFIC = {"car", "bus", "truck", "bicycle", "motorcycle", "skateboard"}
 _ON_ROADS = _TRAFFIC | {"person", "animal", "bench", "fire hydrant", "parking meter", "suitcase"}
 
-# For each stuff and outdoor place: the groups that may have it as their object, and those groups' subjects.
+# For each stuff and outdoor place as an object: the groups that it takes, and their subjects.
 _STUFF_TAKES = {
     "sky": {"in": _FLIES, "against": _SIGNS},
     "road": {"on": _ON_ROADS, "near": _UPRIGHT | _SIGNS, "above": {"traffic light"}},
@@ -57,7 +70,7 @@ _STUFF_TAKES = {
         "above": _FLIES,
     },
     "street": {"on": _ON_ROADS | _SIGNS, "in": _ON_ROADS},
-    "field": {"in": _GROUNDED | _LOOSE},
+    "field": {"in": _GROUNDED | {"flower"}},
 }
 _SEATS = {"chair", "couch", "bed", "bench", "toilet"}
 _BOARDS = {"skis", "snowboard", "skateboard", "surfboard"}
@@ -101,6 +114,8 @@ def modifier_fits(noun: str, modifier: str) -> bool:
     """A person takes none, since "the black person" reads as race; nor is a road furry."""
     if modifier == noun or _is(noun, {"person", "place"}):
         return False
+    if modifier in COLOURS:
+        return modifier in _COLOURS_OF.get(noun, COLOURS)
     return modifier not in _MODIFIES or _is(noun, _MODIFIES[modifier])
 
 

@@ -74,6 +74,8 @@ def _repeats_support(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) 
     """The rider is on the horse, so not also on the grass; and a street is its road."""
     noun = nouns[claim.object]
     carriers = [nouns[other.object] for other in kept if other.subject == claim.subject]
+    if category(noun) == "sports" and any(other.object == claim.object for other in kept):
+        return "a board carries one person"
     if category(noun) != "place":
         return "its subject is already on or in something" if carriers else None
     if any(category(carrier) not in _BACKDROPS for carrier in carriers):

@@ -69,12 +69,14 @@ def test_text_settles_close_rivals_and_the_image_clear_ones(priors):
 @pytest.mark.parametrize(
     ("noun", "scores", "modifiers"),
     [
-        ("cow", {"green": 0.45, "brown": 0.4}, ("brown",)),
-        ("cow", {"white": 0.48, "black": 0.46}, ("black", "white")),
+        ("cow", {"green": 0.8, "brown": 0.7}, ("brown",)),
+        ("cow", {"white": 0.9, "black": 0.7}, ("black", "white")),
         ("dog", {"white": 0.1, "black": 0.1, "furry": 0.4}, ()),
         ("person", {"black": 1.0, "shiny": 1.0}, ()),
+        ("zebra", {"white": 1.0}, ()),
+        ("road", {"green": 1.0, "furry": 1.0}, ()),
         ("orange", {"orange": 1.0}, ()),
-        ("quokka", {"brown": 0.9}, ("brown",)),
+        ("quokka", {"brown": 0.99}, ("brown",)),
         ("car", {"vintage": 0.9}, ("vintage",)),
     ],
 )
@@ -106,6 +108,30 @@ def test_things_are_in_the_scene_node():
     room = Region({"living room": 0.9}, "stuff", None)
     couch, cat = thing("couch", (50, 120, 350, 280)), thing("cat", (150, 130, 240, 200))
     assert facts(couch, cat, room) == {"cat on couch", "couch in living room"}
+
+
+@pytest.mark.parametrize(
+    ("person", "noun", "box"),
+    [
+        ((150, 60, 200, 130), "motorcycle", (80, 120, 300, 270)),  # behind it
+        ((150, 150, 180, 240), "horse", (80, 80, 300, 260)),  # before it
+        ((200, 130, 230, 250), "bus", (20, 40, 330, 260)),  # waiting for it
+        ((150, 40, 210, 270), "couch", (80, 150, 320, 260)),  # standing in front
+    ],
+)
+def test_a_bystander_is_not_carried(person, noun, box):
+    assert facts(thing("person", person), thing(noun, box)) <= {f"person near {noun}"}
+
+
+def test_a_street_is_not_said_after_its_road():
+    car, street = thing("car", (100, 150, 260, 230)), Region({"street": 0.9}, "stuff", None)
+    assert facts(car, street) == {"car on street"}
+    assert facts(car, street, stuff("road", 200, 300)) == {"car on road"}
+
+
+def test_what_shares_a_table_is_not_also_near():
+    cups = [thing("cup", (x, 140, x + 50, 200)) for x in (120, 175)]
+    assert facts(*cups, thing("dining table", (40, 130, 360, 290))) == {"cup on dining table"}
 
 
 def test_far_things_are_unrelated():
@@ -142,4 +168,4 @@ def test_the_explanation_gives_both_terms_of_winner_and_runner_up(tmp_path, prio
     )
     assert rows[0] == "node winner image text runner-up image text"
     assert rows[3] == f"e2 object horse -0.73 {horse} cow -0.65 {cow}"
-    assert rows[5] == f"e1-e2 preposition person on horse -0.21 {horse} none -2.00 +0.00"
+    assert rows[5] == f"e1-e2 preposition person e1 on horse e2 -0.21 {horse} none -2.00 +0.00"

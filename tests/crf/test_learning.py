@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from nlgkit.crf.decision import decide
 from nlgkit.crf.learning import learn
 from nlgkit.crf.potentials import potentials
 from nlgkit.crf.truth import SHIPPED_LABELS, Truth, match_boxes, read_truth, score
-from nlgkit.crf.weights import Weights
+from nlgkit.crf.weights import Weights, load_weights
 from nlgkit.errors import InputError
 from nlgkit.evidence import Evidence, Pair, Region
 from nlgkit.formats.boxes import TrueObject
@@ -80,3 +81,18 @@ def test_the_shipped_labels_cover_the_training_photos(shared):
     assert len(read_truth(SHIPPED_LABELS, shared / "data/pascal/train/boxes.jsonl")) == 100
     sources = {json.loads(line)["source"] for line in SHIPPED_LABELS.read_text().splitlines()}
     assert sources == {"model-labelled"}
+
+
+def test_train_crf_on_a_folder_of_ones_own(cli, shared, tmp_path):
+    source, id = shared / "data/pascal/train", "2008_002666"
+    (tmp_path / "images").mkdir()
+    shutil.copy(source / f"images/{id}.jpg", tmp_path / "images")
+    shutil.copy(source / "boxes.jsonl", tmp_path)
+    labels = {"id": id, "modifiers": {"1": ["brown"]}, "relations": [[0, "on", 1]]}
+    (tmp_path / "labels.jsonl").write_text(json.dumps(labels))
+    result = cli("train", "crf", tmp_path, "-o", tmp_path / "weights.json")
+    assert result.status == 0
+    _, modifiers, relations, _ = map(float, result.out.splitlines()[-1].split()[2:])
+    assert modifiers > 0
+    assert relations > 0
+    assert load_weights(tmp_path / "weights.json").beta0 == 1
