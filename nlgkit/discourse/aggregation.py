@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nlgkit import english, facts
 from nlgkit.discourse.grouping import is_named
@@ -27,7 +27,7 @@ class Message:
 def aggregate(clauses: Sequence[facts.Clause], rank: Mapping[str, int]) -> list[Message]:
     """One message for each set of subjects, in the order in which to say them."""
     shared: dict[tuple[object, ...], dict[str, facts.Clause]] = {}
-    for clause in clauses:
+    for clause in _with_times(clauses):
         alone = None if _can_share(clause) else clause.subject.id
         shared.setdefault((_wording(clause), clause.object.id, alone), {})[clause.subject.id] = (
             clause
@@ -52,6 +52,25 @@ def aggregate(clauses: Sequence[facts.Clause], rank: Mapping[str, int]) -> list[
 
 def is_reflexive(clause: facts.Clause) -> bool:
     return clause.subject.id == clause.object.id
+
+
+def _with_times(clauses: Sequence[facts.Clause]) -> list[facts.Clause]:
+    """An event's place and time become one clause: `was born in London` `on May 1, 1815`."""
+
+    def event(clause: facts.Clause) -> tuple[str, ...] | None:
+        words, _, preposition = clause.before.rpartition(" ")
+        is_plain = clause.past and not (clause.attribute or clause.after or clause.object.modifiers)
+        fits = is_plain and preposition in ("at", "by", "in", "on")
+        return (clause.subject.id, clause.verb, words) if fits else None
+
+    hosts = {event(c): at for at, c in enumerate(clauses) if c.object.kind == "name" and event(c)}
+    kept = dict(enumerate(clauses))
+    for at, clause in enumerate(clauses):
+        preposition = clause.before.rpartition(" ")[2]
+        if clause.object.kind == "value" and preposition in ("in", "on") and event(clause) in hosts:
+            host = hosts.pop(event(clause))
+            kept[host] = replace(kept[host], after=f"{preposition} {kept.pop(at).complement}")
+    return list(kept.values())
 
 
 def _wording(clause: facts.Clause) -> tuple[str, ...]:

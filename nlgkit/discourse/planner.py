@@ -72,7 +72,9 @@ def plan(scene: Scene, *, inventory: bool = False, phrases: facts.Phrases | None
         for r in distinct_relations(scene)
     ]
     said = tuple(statements(aggregate(clauses, _rank(scene, found, clauses)), referrer))
-    closing = referrer.mention(e for e in _members(found) if not referrer.knows(e))
+    closing = referrer.mention(
+        e for e in _members(found) if e.id in unrelated and not referrer.knows(e)
+    )
     tallies = tuple(
         tally(group)
         for group in found

@@ -87,9 +87,13 @@ def statements(messages: Sequence[Message], referrer: Referrer) -> Iterator[Stat
             _predicate(clauses, _object(clauses, subject, referrer), plural)
             for clauses in message.predicates
         ]
-        if all(predicate.is_place for predicate in predicates):
+        # Without its verb, a bare name would seem one more object of the predicate before.
+        can_share = all(p.lemma in ("be", "have") and p.before for p in predicates)
+        if can_share and len(set(map(_shape, predicates))) == 1:
             predicates[1:] = [replace(other, shares_verb=True) for other in predicates[1:]]
-        previous = Statement(subject, tuple(predicates), plural, attribute, first.link)
+        # "The genre of the Beatles" spares us choosing between "Beatles'" and "James's".
+        link = "of" if first.link == "'s" and str(subject).endswith("s") else first.link
+        previous = Statement(subject, tuple(predicates), plural, attribute, link)
         yield previous
 
 
@@ -103,6 +107,12 @@ def _predicate(clauses: Sequence[facts.Clause], object: Reference, plural: bool)
     # The clause fits an article of its own to the object: "is an" astronaut.
     before = clause.rest(str(object)).removesuffix(str(object)).strip()
     return Predicate(verb, before, object, clause.after, clause.lemma, clause.past)
+
+
+def _shape(predicate: Predicate) -> tuple[str, bool, bool]:
+    """Only parallel predicates share a verb: not `was born in Ohio and a pilot`."""
+    is_noun = predicate.before.partition(" ")[0] in ("a", "an", "the", "part")
+    return predicate.verb, is_preposition(predicate.before), is_noun
 
 
 def _object(clauses: Sequence[facts.Clause], subject: Reference, referrer: Referrer) -> Reference:

@@ -123,14 +123,23 @@ def test_a_tally_holds_the_modifiers_that_no_statement_does():
 
 def test_namesakes_keep_their_brackets():
     names = [Entity(n, n, kind="name") for n in ("Mercury (planet)", "Mercury (god)")]
-    scene = Scene("1", names, [Relation(names[0].id, "namedAfter", names[1].id)])
-    assert said(scene) == ["Mercury (planet) is named after Mercury (god)"]
+    scene = Scene("1", names, [Relation(names[0].id, "near", names[1].id)])
+    assert said(scene) == ["Mercury (planet) is near Mercury (god)"]
 
 
-def test_a_year_and_a_place_are_not_one_list():
-    assert said("<<Andra>,birthYear,<1986>>; <<Andra>,birthPlace,<Cluj>>") == [
-        "Andra was born in 1986 and was born in Cluj"
-    ]
+@pytest.mark.parametrize(
+    ("facts", "expected"),
+    [
+        ("birthYear,<1986 birthPlace,<Cluj", "was born in Cluj in 1986"),
+        ("deathPlace,<Cluj deathDate,<1986-08-23", "died in Cluj on August 23, 1986"),
+        ("foundedBy,<Bo sponsoredBy,<Cy", "was founded by Bo and sponsored by Cy"),
+        ("height,<3 weight,<4", "has a height of 3 and a weight of 4"),
+        ("memberOf,<NASA near,<Cluj", "is a member of NASA and is near Cluj"),
+    ],
+)
+def test_a_verb_is_said_once_where_it_can_be(facts, expected):
+    plan = discourse.plan(parse_line("; ".join(f"<<Ada>,{fact}>>" for fact in facts.split())))
+    assert [str(part) for part in (*plan.statements, *plan.closing)] == [f"Ada {expected}"]
 
 
 def test_unknown_stuff_takes_no_indefinite_article():
