@@ -2,12 +2,21 @@
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-const LETTER = 6.8; // pixels, about, at the charts' font size
 const LINE = 15;
+const CROWD = 8; // with more rows than this, names no longer fit beside their points
 const FAITHFULNESS = ["hallucination", "coverage", "CHAIR-s", "CHAIR-i"];
 
-const shorten = (name, most) => ([...name].length > most ? [...name].slice(0, most - 1).join("") + "…" : name);
-const nameWidth = (rows, most) => LETTER * Math.max(...rows.map((row) => shorten(row.name, most).length));
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `12.5px ${getComputedStyle(document.body).fontFamily}`;
+
+// Cut in the middle, since like systems' names tend to differ at the end.
+function shorten(name, most) {
+  const letters = [...name];
+  return letters.length > most ? `${letters.slice(0, most - 6).join("")}…${letters.slice(-5).join("")}` : name;
+}
+
+const mostLetters = (holder) => (holder.clientWidth < 420 ? 17 : 26);
+const nameWidth = (rows, most) => Math.max(...rows.map((row) => ruler.measureText(shorten(row.name, most)).width));
 const nameText = (row, x, y, most, more = {}) =>
   svg("text", { x, y: y + 4, class: `halo${row.control ? " control" : ""}`, ...more }, shorten(row.name, most));
 const dot = (row, cx, cy, r) =>
@@ -61,14 +70,15 @@ function intervalChart(holder, data, m) {
   const rows = data.rows.filter((row) => row.scores[m][0] != null)
     .sort((a, b) => a.control - b.control || sign * (a.scores[m][0] - b.scores[m][0]));
   const step = Math.min(60, (plotHeight(data) + 30) / rows.length);
-  const [left, bottom] = [nameWidth(rows, 17) + 8, step * rows.length];
+  const most = mostLetters(holder);
+  const [left, bottom] = [nameWidth(rows, most) + 8, step * rows.length];
   const x = scale([0, ...rows.flatMap((row) => row.scores[m]).filter((v) => v != null)], left, holder.clientWidth - 34);
   const bars = rows.map((row, n) => {
     const [score, low, high] = row.scores[m];
     const y = step * (n + 0.5);
     return svg("g", {},
       svg("title", {}, `${row.name}: ${score.toFixed(2)}${low == null ? "" : ` (${low.toFixed(2)} to ${high.toFixed(2)})`}`),
-      nameText(row, left - 8, y, 17, { "text-anchor": "end" }),
+      nameText(row, left - 8, y, most, { "text-anchor": "end" }),
       svg("rect", { x: Math.min(x(0), x(score)), y: y - step / 4, width: Math.abs(x(score) - x(0)), height: step / 2, rx: 2, fill: row.colour, opacity: row.control ? 0.45 : 0.85 }),
       low != null && svg("path", { d: `M${x(low)} ${y - 4}v8m0-4H${x(high)}m0-4v8`, stroke: "var(--ink)", fill: "none" }),
       svg("text", { class: "halo", x: x(Math.max(0, score, high ?? 0)) + 6, y: y + 4 }, score.toFixed(1)));
@@ -81,27 +91,28 @@ function scatterChart(holder, data, m, against, controls) {
   const across = (row) => (against < 0 ? [row.words] : row.scores[against]);
   const rows = data.rows.filter((row) => (controls || !row.control) && row.scores[m][0] != null && across(row)[0] != null);
   if (!rows.length) return holder.replaceChildren();
-  const [left, right, top, bottom] = [44, holder.clientWidth - 6, 4, plotHeight(data)];
+  const [most, crowded] = [mostLetters(holder), rows.length > CROWD];
+  const [left, right, top, bottom] = [44, holder.clientWidth - (crowded ? nameWidth(rows, most) + 12 : 6), 4, plotHeight(data)];
   const known = (values) => values.flat().filter((value) => value != null);
   const x = scale(known(rows.map(across)), left + 8, right - 8);
   const y = scale(known(rows.map((row) => row.scores[m])), bottom, top);
   const titleOf = (metric) => `${metric.name}${metric.higher ? "" : " (lower is better)"}`;
   const xTitle = against < 0 ? "words per text" : titleOf(data.metrics[against]);
   const labels = rows.map((row) => {
-    const [at, width] = [x(across(row)[0]), nameWidth([row], 20) + 12];
-    const before = at + width > right;
-    return { row, before, y: y(row.scores[m][0]), left: at - (before ? width : 6), right: at + (before ? 6 : width) };
+    const [at, width] = [crowded ? right : x(across(row)[0]), nameWidth([row], most) + 12];
+    const before = !crowded && at + width > right;
+    return { row, at, before, y: y(row.scores[m][0]), left: at - (before ? width : 6), right: at + (before ? 6 : width) };
   });
   separate(labels, top, bottom - 6);
-  const points = labels.map(({ row, before, y: labelY }) => {
+  const points = labels.map(({ row, at, before, y: labelY }) => {
     const [[a, aLow, aHigh], [b, bLow, bHigh]] = [across(row), row.scores[m]];
-    const end = x(a) + (before ? -11 : 11);
+    const end = at + (before ? -11 : 11);
     const whiskers = (aLow == null ? "" : `M${x(aLow)} ${y(b)}H${x(aHigh)}`) + (bLow == null ? "" : `M${x(a)} ${y(bLow)}V${y(bHigh)}`);
     return svg("g", { class: "series" },
       svg("title", {}, `${row.name}: ${b.toFixed(2)} at ${a.toFixed(2)}`),
       svg("path", { d: whiskers, stroke: row.colour, opacity: 0.35 }),
       leader(row, x(a), y(b), end, labelY), dot(row, x(a), y(b), 4.5),
-      nameText(row, end, labelY, 20, { "text-anchor": before ? "end" : "start" }));
+      nameText(row, end, labelY, most, { "text-anchor": before ? "end" : "start" }));
   });
   draw(holder, bottom + 38, `${data.metrics[m].name} against ${xTitle}`, xGrid(x, top, bottom), yGrid(y, left, right), points,
     svg("text", { class: "tick", x: (left + right) / 2, y: bottom + 35, "text-anchor": "middle" }, xTitle),
@@ -111,7 +122,7 @@ function scatterChart(holder, data, m, against, controls) {
 function bucketChart(holder, data, m, controls) {
   const rows = data.rows.filter((row) => (controls || !row.control) && row.buckets[m].some((score) => score != null));
   if (!rows.length) return holder.replaceChildren();
-  const most = holder.clientWidth < 420 ? 17 : 24;
+  const most = mostLetters(holder);
   const [left, right, bottom] = [30, holder.clientWidth - nameWidth(rows, most) - 16, plotHeight(data)];
   const x = (n) => left + ((right - left) * (n + 0.4)) / (data.buckets.length - 0.4);
   const y = scale(rows.flatMap((row) => row.buckets[m]).filter((score) => score != null), bottom, 4);
@@ -142,8 +153,8 @@ function significanceMatrix(holder, data, m) {
     return el("td", { class: significant && (gap > 0 === data.metrics[m].higher ? "better" : "worse") },
       `${gap < 0 ? "−" : "+"}${Math.abs(gap).toFixed(1)}`, el("small", {}, p < 0.001 ? "<0.001" : p.toFixed(3)));
   };
-  holder.replaceChildren(el("table", { style: { "--columns": columns.length + 1, "--share": `${85 / columns.length}%` } },
-    el("thead", {}, el("tr", {}, el("th"), columns.map((n) => el("th", { scope: "col", class: "column", title: data.rows[n].name }, shorten(data.rows[n].name, 18))))),
+  holder.replaceChildren(el("table", { class: columns.length > CROWD + 3 && "crowded", style: { "--columns": columns.length + 1, "--share": `${85 / columns.length}%` } },
+    el("thead", {}, el("tr", {}, el("th"), columns.map((n) => el("th", { scope: "col", class: "column", title: data.rows[n].name }, el("span", {}, shorten(data.rows[n].name, 26)))))),
     el("tbody", {}, columns.filter((n) => !data.rows[n].control).map((a) =>
       el("tr", {}, el("th", { scope: "row" }, el("span", {}, data.rows[a].name)), columns.map((b) => cell(a, b)))))));
 }

@@ -29,7 +29,7 @@ function itemView(item, rows, shown, m) {
       link && el("a", { href: link, target: "_blank" }, photoView(item.thumbnail ?? link, item.size ?? size, item.boxes, missing)),
       item.facts && factsView(item.facts)),
     el("div", {},
-      el("div", {}, shown.map((n) => outputView(rows[n], item.outputs[n], m))),
+      el("div", { class: "outputs" }, shown.map((n) => outputView(rows[n], item.outputs[n], m))),
       item.references.length > 0 && el("div", {}, el("p", { class: "label" }, "References"), referencesView(item.references))));
 }
 

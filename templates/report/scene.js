@@ -15,17 +15,30 @@ const el = (tag, attributes = {}, ...children) => fill(document.createElement(ta
 
 const BOX_COLOURS = ["#ffd23f", "#4fd8ff", "#ff8fb3", "#8ff08a", "#ffab5e", "#c9adff"];
 
+// The first corner of a box where its label stays on the photo and covers no earlier label.
+// Sizes are shares of the photo, and guesses: the photo is not laid out yet.
+function freeCorner(label, [x0, y0, x1, y1], taken) {
+  const [width, height] = [0.03 + 0.02 * label.length, 0.07];
+  const corners = [["top left", x0, y0], ["top right", x1 - width, y0], ["bottom left", x0, y1 - height], ["bottom right", x1 - width, y1 - height]]
+    .filter(([, x]) => x >= 0 && x + width <= 1);
+  const clear = ([, x, y]) => taken.every(([a, b, other]) => x >= a + other || a >= x + width || Math.abs(y - b) >= height);
+  const [name, x, y] = corners.find(clear) ?? corners[0] ?? ["top left", x0, y0];
+  taken.push([x, y, width]);
+  return name;
+}
+
 function photoView(source, size, boxes, missing) {
-  const share = (pixels, whole) => `${(100 * pixels) / whole}%`;
-  const drawn = (size ? boxes : []).map(([label, kind, x0, y0, x1, y1], n) =>
-    el("span", {
-      class: `box ${kind}${x0 > 0.6 * size[0] ? " right" : ""}`,
+  const taken = [];
+  const drawn = (size ? boxes : []).map(([label, kind, ...pixels], n) => {
+    const [x0, y0, x1, y1] = pixels.map((value, at) => value / size[at % 2]);
+    return el("span", {
+      class: `box ${kind} ${freeCorner(label, [x0, y0, x1, y1], taken)}`,
       style: {
-        left: share(x0, size[0]), top: share(y0, size[1]),
-        width: share(x1 - x0, size[0]), height: share(y1 - y0, size[1]),
+        left: `${100 * x0}%`, top: `${100 * y0}%`, width: `${100 * (x1 - x0)}%`, height: `${100 * (y1 - y0)}%`,
         "--colour": kind === "stuff" ? "#f2f2f2" : BOX_COLOURS[n % BOX_COLOURS.length],
       },
-    }, el("span", {}, label)));
+    }, el("span", {}, label));
+  });
   const onerror = () => {
     view.classList.add("missing");
     view.replaceChildren(missing);
