@@ -13,7 +13,7 @@ from nlgkit.eval.scoring import evaluate
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.eval.tokenize import TokenizerName
 from nlgkit.eval.truth import Truth, gather, required
-from nlgkit.formats.ids import Keyed, align, some
+from nlgkit.formats.ids import some
 from nlgkit.formats.judgements import Judgement, read_judgements
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input
@@ -98,9 +98,8 @@ def _with_texts(
     wanted = {j.system for j in judged if j.text is None and j.system}
     kept = [j for j in judged if j.text is not None]
     for name in sorted(wanted & systems.keys()):
-        outputs, own = given.outputs(systems[name]), [j for j in judged if j.system == name]
-        if not outputs.has_ids:
-            outputs = Keyed(align(truth.ids, outputs), True, outputs.source)
+        own = [j for j in judged if j.system == name]
+        outputs = replace(truth.with_ids(given.outputs(systems[name])), has_ids=True)
         texts = required(list({j.id: None for j in own}), True, outputs, "output")
         kept += [replace(j, text=texts[j.id]) for j in own if j.text is None]
     left_out = []

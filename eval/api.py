@@ -93,12 +93,12 @@ def score(
     truth = gather(registry, references, scenes, boxes, progress)
     if controls and truth.references is None:
         raise UsageError("the control rows are made from references; give some")
-    ours = truth.trimmed(given.outputs(outputs))
+    ours = truth.with_ids(given.outputs(outputs))
     items = truth.items(list(ours.values), ours.has_ids)
     systems = {OUTPUTS: list(ours.values.values())}
     if baseline is not None:
-        theirs = required(list(ours.values), ours.has_ids, given.outputs(baseline), "output")
-        systems[BASELINE] = list(theirs.values())
+        theirs = truth.with_ids(given.outputs(baseline))
+        systems[BASELINE] = [*required(list(ours.values), ours.has_ids, theirs, "output").values()]
 
     corpus = make_corpus(items, tokenize or truth.tokenize, synonyms)
     chosen = choose_metrics(registry, metrics, corpus)

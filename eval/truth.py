@@ -32,16 +32,17 @@ class Truth:
     def ids(self) -> list[str]:
         return list(self._parts[0].values) if self._parts else []
 
-    def trimmed(self, texts: Keyed[str]) -> Keyed[str]:
-        """The texts without any blank lines after the last item."""
-        return texts.trimmed(len(self.ids)) if self._parts else texts
+    def with_ids(self, texts: Keyed[str]) -> Keyed[str]:
+        """Texts without ids take, in order, those of the first file that has some."""
+        if texts.has_ids or not self._parts:
+            return texts
+        named = next((part for part in self._parts if part.has_ids), None)
+        if named is None:
+            return texts.trimmed(len(self.ids))
+        return Keyed(align(named.values, texts), True, texts.source)
 
     def items(self, ids: Sequence[str], has_ids: bool = True) -> list[Item]:
-        """The item for each id. Texts without ids take those of the first file that has some."""
-        named = next((part for part in self._parts if part.has_ids), None)
-        if named and not has_ids:
-            align(ids, named, has_ids)
-            ids, has_ids = list(named.values), True
+        """The item for each id."""
         references = required(ids, has_ids, self.references, "references")
         if blank := [id for id, texts in references.items() if not texts]:
             source = self.references.source if self.references else None

@@ -27,13 +27,13 @@ class Wording:
         self._keys = set(_keys(text))
 
     def mentions(self, entity: Entity) -> bool:
-        if states(self._text, entity):
-            return True
+        """Whether it has all the name's words, in any order, or any usual form of it."""
         name = display(entity)
-        if not self._keys.isdisjoint(_PLACES.get(name.lower().removeprefix("the "), ())):
-            return True
         keys = set(_keys(name))
-        return bool(keys) and keys <= self._keys
+        if keys and keys <= self._keys:
+            return True
+        other_names = _PLACES.get(name.lower().removeprefix("the "), ())
+        return not self._keys.isdisjoint(other_names) or states(self._text, entity)
 
 
 def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:

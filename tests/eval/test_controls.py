@@ -2,8 +2,9 @@ import pytest
 
 import nlgkit
 from nlgkit import Item
+from nlgkit.eval.choosing import choose_metrics, make_corpus
 from nlgkit.eval.results import Unbeaten
-from nlgkit.eval.scoring import choose_metrics, evaluate, make_corpus
+from nlgkit.eval.scoring import evaluate
 from nlgkit.registry import Registry
 
 REFERENCES = [

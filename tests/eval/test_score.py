@@ -160,3 +160,9 @@ def test_a_faulty_plugin_file_gives_status_1_and_clean_json(cli, files, tmp_path
     assert "the metric noisy failed: KeyError" in result.err
     assert "Traceback" not in result.err
     assert json.loads(result.out)["bleu-1"]["score"] > 0
+
+
+def test_a_baseline_without_ids_follows_the_references_order():
+    backwards, references = dict(reversed(TEXTS.items())), dict(zip("ab", TWO, strict=True))
+    scores = nlgkit.score(backwards, references, baseline=list(TEXTS.values()), metrics="rouge-l")
+    assert scores.test("rouge-l").difference == 0

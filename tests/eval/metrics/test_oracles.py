@@ -1,6 +1,7 @@
 """Our fast metrics against the tools whose results they promise."""
 
 import json
+import shutil
 import subprocess
 import sys
 from itertools import zip_longest
@@ -9,8 +10,10 @@ from unittest import mock
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pycocoevalcap.bleu.bleu import Bleu
 from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge, my_lcs
+from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 from sacrebleu.metrics import BLEU, CHRF
 
 import nlgkit
@@ -129,3 +132,18 @@ def test_chrf_equals_sacrebleu_on_real_captions(shared):
     expected = CHRF(word_order=2).corpus_score(texts, streams(references)).score
     ours = nlgkit.score(texts, references, metrics="chrf++")["chrf++"].score
     assert ours == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.skipif(not shutil.which("java"), reason="pycocoevalcap's tokenizer needs Java")
+@pytest.mark.parametrize("folder", ["coco", "pascal/train"])
+def test_raw_captions_score_as_with_the_java_tokenizer(shared, folder):
+    groups = read_references(shared / "data" / folder / "references.jsonl").values
+    split = PTBTokenizer().tokenize({id: [{"caption": t} for t in g] for id, g in groups.items()})
+    theirs = {id: g[1:] for id, g in split.items()}, {id: g[:1] for id, g in split.items()}
+    expected = [
+        *Bleu(4).compute_score(*theirs, verbose=0)[0],
+        *(oracle.compute_score(*theirs)[0] for oracle in (Rouge(), Cider())),
+    ]
+    texts, references = zip(*((group[0], group[1:]) for group in groups.values()), strict=True)
+    ours = nlgkit.score(texts, references, metrics=PUBLISHED).values()
+    assert [s.score for s in ours] == pytest.approx([100 * s for s in expected], abs=0.04)

@@ -10,16 +10,12 @@ from nlgkit.eval.synonyms import load_synonyms
 SAMPLE = Path(__file__).parents[2] / "samples/synonym-table-1.json"
 
 
-def same(table, first, second):
-    return second in table.among([first], [second]).get(first, ())
-
-
 @pytest.mark.parametrize(
     "pair",
     ["big large", "photos photograph", "men man", "people person", "sat sitting", "grey gray"],
 )
 def test_common_synonyms_and_inflections(pair):
-    assert same(load_synonyms(), *pair.split())
+    assert load_synonyms().same(*pair.split())
 
 
 @pytest.mark.parametrize(
@@ -27,12 +23,12 @@ def test_common_synonyms_and_inflections(pair):
     ["dog frump", "cat guy", "man woman", "bed be", "building build", "a angstrom", "sunny gay"],
 )
 def test_not_synonyms(pair):
-    assert not same(load_synonyms(), *pair.split())
+    assert not load_synonyms().same(*pair.split())
 
 
 def test_the_shipped_table_has_every_name_of_the_vocabulary():
     table = load_synonyms()
-    assert not [(n, name) for n in NOUNS for name in forms(n)[1:] if not same(table, n, name)]
+    assert not [(n, name) for n in NOUNS for name in forms(n)[1:] if not table.same(n, name)]
 
 
 def test_users_groups_add_to_the_table_and_to_the_signature(tmp_path):
@@ -51,7 +47,7 @@ def test_users_groups_add_to_the_table_and_to_the_signature(tmp_path):
     assert len(set(scores)) == 1
     assert scores[0].score == 100
     assert "+user-" in scores[0].signature
-    assert not same(load_synonyms(), "quokka", "short-tailed wallaby")
+    assert not load_synonyms().same("quokka", "short-tailed wallaby")
 
 
 @pytest.mark.parametrize("group", [["sofa"], ["sofa", 3], 3])
@@ -62,8 +58,8 @@ def test_a_bad_group_is_refused(group):
 
 def test_a_table_of_format_1_replaces_the_shipped_one():
     table = load_synonyms(SAMPLE)
-    assert same(table, "hounds", "dog")
-    assert not same(table, "big", "large")
+    assert table.same("hounds", "dog")
+    assert not table.same("big", "large")
     assert table.signature.startswith("sample-")
 
 
