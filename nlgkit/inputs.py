@@ -24,6 +24,7 @@ from nlgkit.formats.ids import Keyed
 from nlgkit.formats.text import PathLike, suffix
 from nlgkit.progress import Progress
 from nlgkit.reader import Reader
+from nlgkit.readers import Text, WebNLG
 from nlgkit.registry import Registry
 from nlgkit.scene import Scene
 
@@ -90,7 +91,7 @@ def _load_paths(
         if len(paths) > 1 or (parsing.is_photo_input(path) and not _is_webnlg_folder(path)):
             scenes = parsing.parse_photos(paths, settings or parsing.Settings(), progress)
             return Source(scenes, paths=paths)
-    return _read(cls or registry.readers["webnlg" if path.is_dir() else "text"], path)
+    return _read(cls or (WebNLG if path.is_dir() else Text), path)
 
 
 def _dotted(ending: str) -> str:
