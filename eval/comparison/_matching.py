@@ -41,6 +41,12 @@ def match_items(
     pool.drop([id for id, texts in found.items() if not texts], "only blank references")
     true = {} if objects is None else pool.take(objects, "true boxes")
     texts = {name: pool.take(keyed, f"output of {name}") for name, keyed in systems.items()}
+    by_line = [name for name, keyed in systems.items() if not keyed.has_ids]
+    if by_line and references and not pool.in_order(references):
+        pool.said.append(
+            f"The outputs of {some(by_line)} have no ids, and were matched in the input's order. "
+            "The references come in another order: check that the outputs do not follow theirs."
+        )
     if not pool.kept:
         raise InputError(f"no item is left to compare. {' '.join(pool.said)}".strip())
     return Matched(
@@ -80,6 +86,11 @@ class _Pool:
                 f"{some(extra, 3)}."
             )
         return {ours: keyed.values[id] for ours, id in theirs.items()}
+
+    def in_order(self, keyed: Keyed[T]) -> bool:
+        theirs = match(self._ids, keyed, self._has_ids).values()
+        used = set(theirs)
+        return list(theirs) == [id for id in keyed.values if id in used]
 
     def drop(self, ids: Sequence[str], why: str) -> None:
         if ids := [id for id in ids if id in self.kept]:

@@ -33,7 +33,7 @@ class Comparison:
         self.controls: dict[str, dict[str, Score]] = {r.name: dict(r.scores) for r in run.controls}
         #: Broken plugins, photos that could not be read, and items that a system failed on.
         self.failures: tuple[Failure, ...] = tuple(run.failures)
-        #: Sentences that say which items were not compared, and why.
+        #: Sentences on which items were not compared and why, or were matched in a doubtful way.
         self.left_out: tuple[str, ...] = tuple(run.left_out)
         #: Sentences on scores that are missing, or no better than a control's.
         self.warnings: tuple[str, ...] = tuple(findings.warnings(run))

@@ -41,6 +41,8 @@ def warnings(run: Run) -> list[str]:
 def _no_references(run: Run) -> list[str]:
     if run.items[0].references:
         return []
+    if not run.metrics:
+        return ["There is nothing to score against: give references, photos or triples."]
     return ["Without references there are no controls, and only metrics that need none can score."]
 
 

@@ -123,6 +123,14 @@ def test_outputs_alone_are_matched_by_order():
     assert result.scores["x"]["bleu-4"].score == pytest.approx(36.79, abs=0.005)
 
 
+def test_plain_lines_that_could_follow_either_order_are_pointed_out(world):
+    systems = {"lines": ["a dog"] * 30}
+    assert not world.compare(systems=systems).left_out
+    backwards = dict(reversed(world.references.items()))
+    [said] = world.compare(systems=systems, references=backwards).left_out
+    assert "matched in the input's order" in said
+
+
 def test_unequal_counts_without_ids_are_refused(world):
     with pytest.raises(InputError, match="2 items where 30"):
         world.compare(systems={"x": ["a", "b"]})
