@@ -9,7 +9,7 @@ from functools import lru_cache
 from nlgkit import english
 from nlgkit.facts import names
 from nlgkit.facts.phrases import Being, Phrases
-from nlgkit.facts.values import display
+from nlgkit.facts.values import WHEN, Sort, display, sort_of
 from nlgkit.facts.words import agent_verb, event_verb, listed, predicate_words, verb_of
 from nlgkit.scene import Entity, Scene
 
@@ -25,11 +25,14 @@ _TRADE = re.compile(r"(?:[eo]r|ist|an|ut|ess|ect|ete|ant|ent|poet|coach|judge|ch
 def beings(scene: Scene, phrases: Phrases) -> dict[str, Being]:
     """`person` or `thing` by entity id, for the entities whose predicates or names tell."""
     votes: dict[str, Counter[Being | None]] = defaultdict(Counter)
+    strangers = {r.subject for r in scene.relations if not phrases.knows(r.predicate)}
     for relation in scene.relations:
         usage = phrases.usage(relation.predicate)
+        ruled = _by_rule(relation.predicate, sort_of(scene.entity(relation.object).noun))
         ids, learnt = (relation.subject, relation.object), (usage.subject, usage.object)
-        for id, known, guessed in zip(ids, learnt, by_rule(relation.predicate), strict=True):
-            votes[id][known] += 1
+        for id, known, guessed in zip(ids, learnt, ruled, strict=True):
+            # With a predicate never learnt, it may be of a new kind: a record, not a singer.
+            votes[id][known] += not (known == "person" and id in strangers)
             votes[id][guessed] += _PERSON_BY_RULE if guessed == "person" else 2
     found: dict[str, Being] = {}
     for entity in scene.entities:
@@ -41,7 +44,7 @@ def beings(scene: Scene, phrases: Phrases) -> dict[str, Being]:
 
 
 @lru_cache(maxsize=4096)
-def by_rule(predicate: str) -> tuple[Being | None, Being | None]:
+def _by_rule(predicate: str, sort: Sort) -> tuple[Being | None, Being | None]:
     """What a predicate's subject and object must be, where its own words leave no doubt."""
     words = predicate_words(predicate)
     said = {*words, *(agent_verb(w) or event_verb(w) or verb_of(w, "participle") for w in words)}
@@ -49,8 +52,9 @@ def by_rule(predicate: str) -> tuple[Being | None, Being | None]:
     if said & listed("heads", "of_people"):
         subject = "person"
     elif said & listed("heads", "of_things") and words[-1] != "of":
-        # Whoever "wrote" or "directed" something is no thing; what was "writtenBy" is.
-        subject = None if len(words) == 1 and verb_of(words[0], "past") else "thing"
+        # Whoever "founded" something is no thing; what was "founded" in 1920 is.
+        active = len(words) == 1 and verb_of(words[0], "past") and sort not in WHEN
+        subject = None if active else "thing"
     if english.singular(words[-1]) in listed("heads", "people"):
         return subject, "person"
     return subject, "thing" if words[-1] in listed("heads", "place") else None

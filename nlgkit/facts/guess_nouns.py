@@ -92,7 +92,7 @@ def _plainly(words: Words, sort: Sort) -> tuple[Wording, ...]:
     if english.is_plural(noun):
         return (Wording("include" if sort == "other" else "are", attribute=noun),)
     attribute = Wording("is", attribute=noun)
-    if words[-1] in listed("heads", "labels"):
+    if words[-1].lower() in listed("heads", "labels"):
         return Wording("has", f"the {noun}"), attribute
     if sort in ("number", "measure"):
         return Wording("has", f"{english.article(noun)} {noun} of"), attribute

@@ -45,10 +45,12 @@ def _patterns(noun: str) -> tuple[re.Pattern[str], ...]:
             rf"(?:{month}{gap}{nth}|(?:the )?{nth}{gap}{month}){gap}{day.year}"
             rf"|{day.year}{gap}{month}{gap}{nth}"
         ]
-    elif sort_of(noun) in ("number", "measure") and (number := re.search(NUMBER, text)):
+    elif (re.fullmatch(NUMBER, text) or sort_of(noun) == "measure") and (
+        number := re.search(NUMBER, text)
+    ):
         digits = _number(number.group())
         forms = [rf"{digits}\W*{_loose(text[number.end() :])}", digits]
-        forms = forms[sort_of(noun) == "number" :]
+        forms = forms[sort_of(noun) != "measure" :]
     else:
         # "Wheeler, Texas" is often just "Wheeler", and "English language" just "English".
         short = (text.partition(", ")[0], re.sub(r"(?<=\w)( [a-z]+)+$", "", text))

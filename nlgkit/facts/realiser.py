@@ -8,12 +8,13 @@ from itertools import groupby
 
 from nlgkit import english
 from nlgkit.facts.beings import beings
+from nlgkit.facts.choosing import names_place
 from nlgkit.facts.phrases import Phrases
 from nlgkit.facts.planning import Sentence, plan
 from nlgkit.facts.referring import Referrer
-from nlgkit.facts.statements import Statement, statements
+from nlgkit.facts.statements import Said, Statement, statements
 from nlgkit.facts.wording import Clause, spaced
-from nlgkit.facts.words import is_participle, listed, plural_verb, predicate_words
+from nlgkit.facts.words import is_participle, plural_verb
 from nlgkit.scene import Entity, Scene
 
 
@@ -92,7 +93,7 @@ class _Writer:
         return ", " + english.join(parts)
 
     def _clause(self, subject: Entity, statement: Statement) -> Clause:
-        words = english.join(self._refer(said.entity, said.predicate) for said in statement.objects)
+        words = english.join(self._object(subject, said) for said in statement.objects)
         for said in statement.extras:
             extra = spaced(said.joint, self._refer(said.entity, said.predicate))
             extra = extra.replace(", the ", ", ", 1) if said.joint == "," else extra
@@ -101,6 +102,11 @@ class _Writer:
         clause = statement.wording.clause(subject, statement.objects[0].entity, words)
         plural = _is_plural(subject) and not clause.attribute
         return replace(clause, verb=plural_verb(clause.verb)) if plural else clause
+
+    def _object(self, subject: Entity, said: Said) -> str:
+        if said.entity == subject and self._beings.get(subject.id) == "thing":
+            return "themselves" if _is_plural(subject) else "itself"
+        return self._refer(said.entity, said.predicate)
 
 
 def _verb_phrases(clauses: Sequence[Clause]) -> str:
@@ -121,8 +127,7 @@ def _owned(determiner: str, clause: Clause) -> str:
 
 def _ends_in_place(statement: Statement) -> bool:
     preposition = statement.last.joint or statement.wording.before.rpartition(" ")[2]
-    head = predicate_words(statement.last.predicate)[-1]
-    return head in listed("heads", "place") or preposition in (",", "at", "from", "in")
+    return names_place(statement.last.predicate) or preposition in (",", "at", "from", "in")
 
 
 def _is_plural(entity: Entity) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nlgkit import english
-from nlgkit.facts.phrases import Being, Phrases, guessed
+from nlgkit.facts.choosing import Chooser
+from nlgkit.facts.phrases import Being, Phrases
 from nlgkit.facts.values import sort_of
 from nlgkit.facts.wording import Wording
 from nlgkit.facts.words import PREPOSITIONS, is_participle
@@ -56,27 +57,10 @@ def statements(
         # An object with facts of its own goes last in its list, next to its relative clause.
         facts.sort(key=lambda f: (phrases.usage(f.predicate).position, f.entity.id in said))
         own = {fact.predicate for fact in facts}
-        # One predicate that was never learnt, and the subject may be of a kind never met.
-        company = own | incoming.get(id, set()) if all(map(phrases.knows, own)) else set()
-        single = [_worded(fact, phrases, company, beings.get(id)) for fact in facts]
-        found[id] = _listed(_extended(_shared_object(single), phrases))
+        chooser = Chooser(phrases, own, incoming.get(id, set()), beings.get(id))
+        single = [Statement(*chooser.choose(f.predicate, f.entity), (f,)) for f in facts]
+        found[id] = _extended(_listed(_shared_object(single)), phrases, said)
     return found
-
-
-def _worded(fact: Said, phrases: Phrases, company: set[str], being: Being | None) -> Statement:
-    usage, wordings = phrases.usage(fact.predicate), phrases.wordings(fact.predicate, fact.entity)
-    if being == "thing" and usage.subject == "person":
-        # "is signed to" was learnt of singers, and must not be said of their records.
-        wordings = guessed(fact.predicate, fact.entity)
-    elif sort_of(fact.entity.noun) == "other":
-        special = [wording for other, wording in usage.beside.items() if other in company]
-        wordings = (*special[:1], *wordings)
-    upright = [wording for wording in wordings if not wording.inverted]
-    # A verb phrase can share its subject with others; an attribute cannot.
-    best = next((wording for wording in upright if not wording.attribute), upright[0])
-    plural = english.is_plural(phrases.name(fact.entity))
-    alone = next(w for w in wordings if not w.inverted or w.is_plural == plural)
-    return Statement(best, alone, (fact,))
 
 
 def _shared_object(found: Sequence[Statement]) -> list[Statement]:
@@ -95,13 +79,16 @@ def _shared_object(found: Sequence[Statement]) -> list[Statement]:
     return list(merged.values())
 
 
-def _extended(found: Sequence[Statement], phrases: Phrases) -> list[Statement]:
+def _extended(
+    found: Sequence[Statement], phrases: Phrases, subjects: Container[str]
+) -> list[Statement]:
     """Adds to a statement what needs only a comma or a preposition: `in Paris, France, in 1900`."""
     done: list[Statement] = []
     for statement in found:
         for at, earlier in enumerate(done[-_REACH:], max(len(done) - _REACH, 0)):
-            if both := _extend(earlier, statement, phrases) or _extend(statement, earlier, phrases):
-                done[at] = both
+            ways = (_extend(earlier, statement, phrases), _extend(statement, earlier, phrases))
+            if possible := [way for way in ways if way]:
+                done[at] = max(possible, key=lambda way: way.last.entity.id in subjects)
                 break
         else:
             done.append(statement)
@@ -109,7 +96,7 @@ def _extended(found: Sequence[Statement], phrases: Phrases) -> list[Statement]:
 
 
 def _extend(first: Statement, second: Statement, phrases: Phrases) -> Statement | None:
-    if first.wording.after or second.wording.after:
+    if first.wording.after or second.wording.after or len(second.objects) > 1:
         return None
     start, _, preposition = second.wording.before.rpartition(" ")
     own_start, _, own_preposition = first.wording.before.rpartition(" ")
@@ -145,9 +132,11 @@ def _is_event(wording: Wording) -> bool:
 
 def _listed(found: Sequence[Statement]) -> list[Statement]:
     """Statements that are worded alike become one, with a list of objects."""
-    alike: dict[object, list[Statement]] = {}
-    for number, statement in enumerate(found):
-        alike.setdefault(number if statement.extras else statement.wording, []).append(statement)
+    alike: dict[tuple[Wording, str], list[Statement]] = {}
+    for statement in found:
+        # "in 1950" and "in Peru" only look alike.
+        role = _role(statement.last, "") if _is_event(statement.wording) else ""
+        alike.setdefault((statement.wording, role), []).append(statement)
     return [same[0] if len(same) == 1 else _list(same) for same in alike.values()]
 
 

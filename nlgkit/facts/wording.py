@@ -71,6 +71,8 @@ class Wording:
             before = before.removesuffix("the").rstrip()
         if after and complement.lower().endswith(f" {after.lower()}"):
             after = ""
+        if complement == "1" and after:
+            after = english.singular(after)
         return Clause(
             subject, self.attribute, self.verb, before, object, complement, after, self.link
         )
@@ -128,7 +130,7 @@ class Clause:
 def of_participle(word: str, tail: str, sort: Sort, adverb: str = "") -> Wording:
     """From a word that may be a past tense or a participle: `died in`, but `was founded in`."""
     verb = words.verb_of(word, "participle")
-    stative = word in words.listed("verbs", "stative") and sort not in WHEN
+    stative = (tail == "of" or word in words.listed("verbs", "stative")) and sort not in WHEN
     intransitive = verb in words.listed("verbs", "intransitive") and not tail.startswith("by")
     if not adverb and (not tail or (intransitive and not stative)):
         return Wording(words.past(verb) if verb else word, tail)

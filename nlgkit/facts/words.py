@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,10 @@ def predicate_words(predicate: str) -> tuple[str, ...]:
     # An acronym keeps its capitals, unless the whole predicate is SHOUTED_LIKE_THIS.
     shouted = name.isupper() and (len(words) > 1 or len(name) > 4)
     cased = (w if w.isupper() and len(w) > 1 and not shouted else w.lower() for w in words)
-    return tuple(cased) or (predicate.strip(),)
+    acronyms = listed("heads", "acronyms")
+    return tuple(word.upper() if word in acronyms else word for word in cased) or (
+        predicate.strip(),
+    )
 
 
 @cache
@@ -136,8 +140,14 @@ def _verbs_by_form(form: str) -> dict[str, str]:
         *listed("verbs", "intransitive"),
         *_data()["irregular"],
     }
-    inflect = {"base": str, "present": present, "past": past, "participle": participle}.get(form)
-    return {inflect(v) if inflect else _with_suffix(v, "ing"): v for v in sorted(verbs)}
+    inflections: dict[str, Callable[[str], str]] = {
+        "base": str,
+        "present": present,
+        "past": past,
+        "participle": participle,
+        "ing": lambda verb: _with_suffix(verb, "ing"),
+    }
+    return {inflections[form](verb): verb for verb in sorted(verbs)}
 
 
 @cache

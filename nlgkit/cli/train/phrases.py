@@ -38,10 +38,10 @@ def command(
         phrases = learn_phrases(pairs, progress=report)
     save_phrases(phrases, output)
     unworded = sum(not usage.lists for usage in phrases.usages.values())
-    say(f"Read {len(pairs):,} items with {sum(len(texts) for _, texts in pairs):,} texts.")
-    say(f"Learnt wordings for {len(phrases.usages) - unworded:,} predicates.")
+    say(f"Items: {len(pairs):,}; texts: {sum(len(texts) for _, texts in pairs):,}.")
+    say(f"Predicates with learnt wordings: {len(phrases.usages) - unworded:,}.")
     if unworded:
-        say(f"For {unworded:,} more, no text gave a safe wording; they are worded by rule.")
+        say(f"Predicates left to the rules, since no text gave a safe wording: {unworded:,}.")
     say(f"Wrote {output}. Use it with -g compose:phrases={output}")
 
 
@@ -60,5 +60,5 @@ def _pairs(
     scenes = [scene for scene in source.scenes if isinstance(scene, Scene)]
     texts = align((scene.id for scene in scenes), references)
     if missing := [scene.id for scene in scenes if not texts.get(scene.id)]:
-        say(f"{path}: left out {len(missing):,} items that have no text: {some(missing)}")
+        say(f"{path}: these items have no text, and are left out: {some(missing)}")
     return ((scene, texts[scene.id]) for scene in scenes if texts.get(scene.id))

@@ -1,4 +1,4 @@
-"""The wordings that one text gives one of its triples."""
+"""The wordings that people's texts give a triple, less those that are broken or say more."""
 
 from __future__ import annotations
 
@@ -10,21 +10,21 @@ from nlgkit import english
 from nlgkit.facts import words
 from nlgkit.facts.learning.marking import Fact, Marked, Mention
 from nlgkit.facts.wording import Wording, spaced
-from nlgkit.facts.words import PREPOSITIONS, listed
+from nlgkit.facts.words import PREPOSITIONS, Words, listed
 
 # Longer stretches nearly always state something besides the triple.
 MAX_WORDS = 8
 MAX_WORDS_AFTER = 3
 
-# What stands for the subject in "..., which was born in", "and died in", ". Its capital is".
-_CONTINUES = re.compile(r"(?:^,? ?(?:and|which|who)|(?:^,? ?and |^|.*\. )(?:[Ii]t|[Hh]e|[Ss]he)) ")
-_OWNS = re.compile(r"(?:^,? ?whose|(?:^,? ?and |^|.*\. )(?:[Ii]ts|[Hh]is|[Hh]er)) ")
-_WHERE = re.compile(r",? ?where the ([\w ]+) (is|are)$")
+_PRONOUN = re.compile(r"(?:^,? ?and |^|.*\. )(?:(?P<owns>its|his|her)|it|he|she) ", re.IGNORECASE)
+_RELATIVE = re.compile(r",? ?(?:(?P<owns>whose|where the)|which|who) ")
+_AND = re.compile(r",? ?and ")
 _ENDS_CLAUSE = (".", ",", ";", "and")
+_OTHER_CLAUSE = {"and", "which", "who", "where", "it", "also", "but", "both", "either"}
 
 
 def propose(fact: Fact) -> Iterator[Wording]:
-    """Each clause of the text that joins the two nouns, or ends in the object, as a wording."""
+    """Each clause of the texts that joins the fact's two nouns, as a wording."""
     for text in fact.texts:
         for pattern in _patterns(text, fact.subject, fact.object):
             if wording := _checked(pattern, fact.predicate):
@@ -33,32 +33,31 @@ def propose(fact: Fact) -> Iterator[Wording]:
 
 def _patterns(text: Marked, subject: str, object: str) -> Iterator[str]:
     slots = {subject: "{subject}", object: "{object}"}
-    mentions = [(at, token) for at, token in enumerate(text) if isinstance(token, Mention)]
-    for number, (at, mention) in enumerate(mentions):
-        noun = mention.noun
-        after = _words_after(text, at) if noun in slots else None
-        if after is None:
+    previous, start = "", 0
+    for at, mention in enumerate(text):
+        if not isinstance(mention, Mention):
             continue
-        previous_at = mentions[number - 1][0] if number else -1
-        previous = mentions[number - 1][1].noun if number else ""
-        between = " ".join(map(str, text[previous_at + 1 : at]))
-        # In "the Jazz genre", the article is the wording's and not the name's.
-        the = "the" if after and mention.the and after.split()[0] not in PREPOSITIONS else ""
-        between = f"{between} {the}".rstrip()
-        if noun == object and (match := _OWNS.match(between)):
-            yield spaced("{subject}'s", between[match.end() :], "{object}", after)
-        elif noun == object and (match := _CONTINUES.match(between)):
-            yield spaced("{subject}", between[match.end() :], "{object}", after)
-        elif previous in slots and previous != noun:
-            if noun == object and (match := _WHERE.match(between)):
-                yield spaced(f"the {match[1]} of {{subject}} {match[2]} {{object}}", after)
-            elif (lead := _words_before(text, previous_at)) is not None:
-                yield spaced(lead, slots[previous], between, slots[noun], after)
+        after = _words_after(text, at) if mention.noun in slots else None
+        if after is not None:
+            # In "the Jazz genre", the article is the wording's and not the name's.
+            the = ["the"] if mention.the and after and after.split()[0] not in PREPOSITIONS else []
+            between = " ".join(map(str, (*text[start:at], *the)))
+            found = _PRONOUN.match(between) or (previous == subject and _RELATIVE.match(between))
+            found = found or (_leads_sentence(text, at, subject) and _AND.match(between))
+            if found and mention.noun == object:
+                owner = "{subject}'s" if found.groupdict().get("owns") else "{subject}"
+                yield spaced(owner, between[found.end() :], "{object}", after)
+            elif previous in slots and previous != mention.noun:
+                lead = _sentence_so_far(text, start - 1)
+                if all(isinstance(token, str) for token in lead):
+                    opening = " ".join(map(str, lead))
+                    yield spaced(opening, slots[previous], between, slots[mention.noun], after)
+        previous, start = mention.noun, at + 1
 
 
 def _words_after(text: Marked, at: int) -> str | None:
     """The words up to the end of the clause; None if it goes on to another fact."""
-    after = []
+    after: list[str] = []
     for token in text[at + 1 :]:
         if token in _ENDS_CLAUSE:
             break
@@ -68,37 +67,29 @@ def _words_after(text: Marked, at: int) -> str | None:
     return " ".join(after)
 
 
-def _words_before(text: Marked, at: int) -> str | None:
-    """The words since the start of the sentence; None if another entity is among them."""
-    before: list[str] = []
-    for token in reversed(text[:at]):
-        if token == ".":
-            break
-        if isinstance(token, Mention):
-            return None
-        before.insert(0, token)
-    return " ".join(before)
+def _sentence_so_far(text: Marked, at: int) -> Marked:
+    return text[max((n + 1 for n in range(at) if text[n] == "."), default=0) : at]
+
+
+def _leads_sentence(text: Marked, at: int, noun: str) -> bool:
+    """Whether the noun is the grammatical subject that an `and` before `at` would carry on."""
+    first, second, *_ = *_sentence_so_far(text, at), "", ""
+    return isinstance(first, Mention) and first.noun == noun and second != "'s"
 
 
 @lru_cache(maxsize=65536)
 def _checked(pattern: str, predicate: str) -> Wording | None:
     wording = Wording.parse(re.sub(r"\ban (?=\{)", "a ", pattern))
-    own = [word.lower() for word in words.predicate_words(predicate)]
-    if not wording or not _is_grammatical(wording, english.is_plural(own[-1])):
+    own = tuple(word.lower() for word in words.predicate_words(predicate))
+    if not wording or len(wording.words) > MAX_WORDS + len(own):
         return None
-    said = wording.words
-    unsafe = listed("unsafe", "gendered") | listed("unsafe", "units")
-    # A capital, a digit or a comma that the predicate lacks marks a detail of one entity.
-    foreign = [word for word in said if word.lower() not in own and word.lower()[:-1] not in own]
-    safe = all(re.fullmatch(r"[a-z-]+", word) and word not in unsafe for word in foreign)
-    return wording if safe and len(said) <= MAX_WORDS + len(own) else None
+    sound = _is_grammatical(wording, own) and not _adds_facts(wording, own)
+    return wording if sound and not _is_reversed(wording, own) else None
 
 
-def _is_grammatical(wording: Wording, plural_predicate: bool) -> bool:
+def _is_grammatical(wording: Wording, own: Words) -> bool:
     verb, following = wording.verb, wording.before.partition(" ")[0]
-    if {"and", "which", "who", "where", "it", "its", "also", "but", "both"} & set(wording.words):
-        return False
-    if "is" in wording.before.split():
+    if _OTHER_CLAUSE.intersection(wording.words) or "is" in wording.before.split():
         return False
     if wording.after and wording.words[-1] in PREPOSITIONS | words.DETERMINERS:
         return False
@@ -106,11 +97,27 @@ def _is_grammatical(wording: Wording, plural_predicate: bool) -> bool:
         # "the language spoken in" would give "its language spoken".
         return False
     if wording.attribute and english.is_plural(wording.attribute):
-        return plural_predicate and verb in ("are", "were", "include")
-    if verb in ("are", "were", "have"):
+        return wording.is_plural and english.is_plural(own[-1])
+    if wording.is_plural:
         return wording.inverted and not wording.attribute
     if words.is_past(verb) and verb not in listed("verbs", "auxiliary"):
         # "located in" and "founded by" are what is left of a passive, not past tenses.
         active = words.lemma(verb) in listed("verbs", "intransitive") and following != "by"
-        return active or following not in PREPOSITIONS
+        past_only = words.verb_of(verb, "past") and not words.verb_of(verb, "participle")
+        return active or following not in PREPOSITIONS or bool(past_only)
     return words.is_finite(verb) or (verb.endswith("s") and english.is_plural(verb))
+
+
+def _adds_facts(wording: Wording, own: Words) -> bool:
+    """A gender, a unit, a capital or a digit that the predicate lacks is one entity's detail."""
+    unsafe = listed("unsafe", "gendered") | listed("unsafe", "units")
+    foreign = (w for w in wording.words if w.lower() not in own and w.lower()[:-1] not in own)
+    return any(word in unsafe or not re.fullmatch(r"[a-z][a-z-]*", word) for word in foreign)
+
+
+def _is_reversed(wording: Wording, own: Words) -> bool:
+    """`{subject} is the advisor of {object}` for `advisor`: a writer read the triple backwards."""
+    if wording.attribute or wording.inverted or own[-1] in PREPOSITIONS:
+        return False
+    role = rf"(?!(?:at|from|in|of) )(?:.* )?{re.escape(own[-1])} (?:of|for|to)"
+    return wording.verb in ("is", "was") and bool(re.fullmatch(role, wording.before))

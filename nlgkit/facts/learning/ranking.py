@@ -59,9 +59,9 @@ def rank(
     measure = Gains([*candidates, *guessed], sample)
     gains = measure.among(range(len(sample)))
     trusted = guessed if len({fact.subject for fact in sample}) < FEW_SUBJECTS else ()
-    kept = _shortlist(gains, own, guessed, trusted)
+    kept = _shortlist(gains, guessed, trusted)
     usual = kept[-1]
-    if sort != "other" or usual in guessed or _is_literal(usual, own):
+    if sort != "other" or usual not in candidates or usual in guessed or _is_literal(usual, own):
         return Ranking(kept)
 
     rivals = [usual, *(wording for wording in gains if _differs_in_preposition(wording, usual))]
@@ -72,8 +72,8 @@ def rank(
     # A singer "performs" a genre and a novel does not; a town "is in" a country and a dish "is
     # from" one. The predicate's own words always hold, so each idiom is kept for its company.
     safe = [w for w in gains if w in guessed or (w.attribute and _is_literal(w, own))]
-    kept = _shortlist({wording: gains[wording] for wording in safe}, own, guessed, trusted)
-    margins = {other: local[other][w] - local[other][kept[-1]] for other, w in chosen.items()}
+    kept = _shortlist({wording: gains[wording] for wording in safe}, guessed, trusted)
+    margins = {o: local[o][w] - max(map(local[o].__getitem__, safe)) for o, w in chosen.items()}
     surest = sorted(margins, key=lambda other: (-margins[other], other))
     return Ranking(kept, {other: chosen[other] for other in surest if margins[other] > 0})
 
@@ -97,23 +97,20 @@ def _candidates(sample: Sequence[Fact]) -> list[Wording]:
 
 
 def _shortlist(
-    gains: Mapping[Wording, float],
-    own: Words,
-    guessed: Sequence[Wording],
-    trusted: Sequence[Wording],
+    gains: Mapping[Wording, float], guessed: Sequence[Wording], trusted: Sequence[Wording]
 ) -> tuple[Wording, ...]:
     """The best wording, the best that starts with the subject, and a verb phrase that is close."""
     ranked = sorted(gains, key=gains.__getitem__, reverse=True)
     if ranked[0].inverted:
         # "{subject} is a variation of {object}" would then be someone's slip, and say the reverse.
-        ranked = [
-            w
-            for w in ranked
-            if w.inverted or w.attribute or w in guessed or not _is_literal(w, own)
-        ]
+        ranked = [w for w in ranked if w.inverted or w.attribute or w in guessed]
     upright = [wording for wording in ranked if not wording.inverted]
     least = gains[upright[0]] - VERB_ALLOWANCE
     verbs = [w for w in upright if not w.attribute and (gains[w] >= least or w in trusted)]
+    if ranked[0].inverted and ranked[0].before.startswith(("a ", "an ")):
+        # What is "an ingredient" of a dish is not "the ingredient".
+        several = upright[0].pluralised()
+        upright[0] = replace(several, verb="include") if several != upright[0] else several
     return tuple(dict.fromkeys([ranked[0], upright[0], *verbs[:1]]))
 
 

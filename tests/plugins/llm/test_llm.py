@@ -1,7 +1,5 @@
 import json
 import socket
-import subprocess
-import sys
 import time
 from email.utils import formatdate
 
@@ -216,20 +214,19 @@ def test_the_key_comes_from_the_environment(server, monkeypatch):
         assert KEY not in str(caught.value)
 
 
-def test_the_key_is_written_nowhere_though_the_server_repeats_it(server, tmp_path, monkeypatch):
+def test_the_key_is_written_nowhere_though_the_server_repeats_it(
+    cli, server, tmp_path, monkeypatch
+):
     monkeypatch.setenv("NLGKIT_LLM_KEY", KEY)
     refusal = json.dumps({"error": f"wrong key {KEY}"}).encode()
     server.script = [{"content": f"A dog, says {KEY}."}, {"status": 401, "body": refusal}]
     (tmp_path / "scenes.txt").write_text("<dog>\n<cat>\n")
     spec = f"llm:url={server.url},concurrency=1"
-    arguments = ["compare", "scenes.txt", "-g", spec, "-o", "run", "--debug"]
-    done = subprocess.run(
-        [sys.executable, "-m", "nlgkit", *arguments], cwd=tmp_path, capture_output=True, text=True
-    )
-    assert done.returncode == 1
-    assert "wrong key [key]" in done.stderr
+    done = cli("compare", tmp_path / "scenes.txt", "-g", spec, "-o", tmp_path / "run", "--debug")
+    assert done.status == 1
+    assert "wrong key [key]" in done.err
     assert server.requests[0].headers["Authorization"] == f"Bearer {KEY}"
-    assert KEY not in done.stdout + done.stderr
+    assert KEY not in done.out + done.err
     written = [path for path in tmp_path.rglob("*") if path.is_file()]
     assert {"cache", "run"} <= {path.relative_to(tmp_path).parts[0] for path in written}
     assert not [path for path in written if KEY.encode() in path.read_bytes()]

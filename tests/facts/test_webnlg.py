@@ -1,0 +1,51 @@
+"""The recipes of docs/any-triples.md, on the real data."""
+
+import tarfile
+
+import pytest
+
+import nlgkit
+from nlgkit import facts
+from nlgkit.facts.learning import learn_phrases
+from nlgkit.formats.webnlg import read_webnlg
+
+
+@pytest.fixture(scope="module")
+def data(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("webnlg")
+    for name, target in (("release-3.0-en", folder), ("outputs-2020", folder / "outputs")):
+        with tarfile.open(shared / "webnlg" / f"{name}.tar.gz") as archive:
+            for member in archive:
+                if member.isfile():
+                    (target / member.name).parent.mkdir(parents=True, exist_ok=True)
+                    (target / member.name).write_bytes(archive.extractfile(member).read())
+    return folder
+
+
+def test_compare_reproduces_the_scores_of_the_2020_challenge(data):
+    systems = {path.stem: path for path in (data / "outputs").glob("*.txt")}
+    [test_set] = (data / "release_v3.0/en/test").glob("*.xml")
+    result = nlgkit.compare(
+        test_set, generators=["triples"], systems=systems, metrics=["bleu-4", "chrf++"]
+    )
+    assert len(systems) == 16
+    assert set(systems) <= set(result.scores)
+    for name, published in [
+        ("Amazon_AI_(Shanghai)", [53.98, 68.96]),
+        ("Baseline-FORGE2020", [40.40, 62.15]),
+        ("RALI", [40.28, 63.36]),
+    ]:
+        scores = [result.scores[name][metric].score for metric in ("bleu-4", "chrf++")]
+        assert scores == pytest.approx(published, abs=0.005)
+
+
+def test_learnt_phrases_on_the_dev_set(data):
+    train = read_webnlg(data / "release_v3.0/en/train")
+    phrases = learn_phrases((entry.scene, entry.references) for entry in train)
+    dev = list(read_webnlg(data / "release_v3.0/en/dev"))
+    texts = {entry.scene.id: facts.realise(entry.scene, phrases) for entry in dev}
+    references = {entry.scene.id: entry.references for entry in dev}
+    scores = nlgkit.score(texts, references, metrics=["bleu-4", "chrf++"], tokenize="13a")
+    assert scores["bleu-4"].score > 54
+    assert scores["chrf++"].score > 71
+    assert all(facts.states(texts[e.scene.id], noun) for e in dev for noun in e.scene.entities)
