@@ -2,8 +2,9 @@
 
 from nlgkit.discourse.grouping import Group, groups, salience
 from nlgkit.discourse.mentions import Mention, Reference
-from nlgkit.discourse.planner import Plan, Setting, plan
+from nlgkit.discourse.planner import Plan, plan
 from nlgkit.discourse.relations import distinct_relations
+from nlgkit.discourse.setting import Setting
 from nlgkit.discourse.statements import Predicate, Statement
 from nlgkit.discourse.tallies import Tally
 

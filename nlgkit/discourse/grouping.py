@@ -52,6 +52,9 @@ def groups(scene: Scene) -> tuple[Group, ...]:
 def _group(members: list[Entity]) -> Group:
     first, *others = map(modifiers_of, members)
     shared = set(first).intersection(*others)
+    # Colours go together: a white horse and a black and white one are not "two white horses".
+    if len({frozenset(english.COLOURS).intersection(words) for words in (first, *others)}) > 1:
+        shared.difference_update(english.COLOURS)
     noun = members[0].noun if is_named(members[0]) else english.spelling(members[0].noun)
     return Group(noun, tuple(members), tuple(word for word in first if word in shared))
 

@@ -6,6 +6,7 @@ of first mention, the entities that the rest of the phrase fits: "the second whi
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -37,6 +38,7 @@ class Likes:
         self._traits = {id: _traits((*group.modifiers, *own)) for id, own in self._own.items()}
         self._fits: dict[frozenset[str], int] = {}
         self._ordinals: dict[str, int] = {}
+        self._together: dict[str, frozenset[str]] = {}
 
     def unstated(self, entity: Entity) -> bool:
         return bool(self._own[entity.id]) and entity.id not in self._ordinals
@@ -45,13 +47,12 @@ class Likes:
         return self._indefinite(self._group.members, self._group.modifiers, earlier=0)
 
     def introduce(self, members: Sequence[Entity]) -> list[Mention]:
-        parts = self._by_modifiers(members)
-        if len(parts[0]) == len(self._group.members):
-            # Introduced as one, none of them is the first yet.
-            return [self.count()]
         mentions = []
-        for alike in parts:
-            earlier = self._number(alike)[0] - 1
+        # The plain come last: "a white cup and another cup".
+        for alike in sorted(
+            self._by_modifiers(members), key=lambda a: len(self._own[a[0].id]) or math.inf
+        ):
+            earlier = min(self._number(alike)) - 1
             mentions.append(self._indefinite(alike, modifiers_of(alike[0]), earlier))
         return mentions
 
@@ -129,12 +130,23 @@ class Likes:
         return self._fits[traits]
 
     def _number(self, alike: Sequence[Entity]) -> list[int]:
-        for entity in alike:
-            if entity.id not in self._ordinals:
-                traits = self._traits[entity.id]
-                earlier = sum(traits <= self._traits[other] for other in self._ordinals)
-                self._ordinals[entity.id] = earlier + 1
-        return [self._ordinals[entity.id] for entity in alike]
+        """The ordinals of entities that have the same modifiers, and are mentioned together now."""
+        ids = frozenset(entity.id for entity in alike)
+        if new := sorted(ids - self._ordinals.keys()):
+            traits = self._traits[new[0]]
+            earlier = sum(traits <= self._traits[other] for other in self._ordinals)
+            self._ordinals.update((id, number) for number, id in enumerate(new, earlier + 1))
+            self._together.update(dict.fromkeys(new, frozenset(new)))
+        # Of those only ever mentioned together, the first to be singled out is "the first".
+        for together in {self._together[id] for id in ids}:
+            if rest := together - ids:
+                numbers = sorted(self._ordinals[id] for id in together)
+                chosen = together & ids
+                self._ordinals.update(zip((*sorted(chosen), *sorted(rest)), numbers, strict=True))
+                self._together.update(
+                    {**dict.fromkeys(chosen, chosen), **dict.fromkeys(rest, rest)}
+                )
+        return [self._ordinals[id] for id in ids]
 
 
 def _is_person(group: Group) -> bool | None:

@@ -6,28 +6,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
-from nlgkit import english, facts
+from nlgkit import facts
 from nlgkit.discourse.aggregation import aggregate
 from nlgkit.discourse.grouping import Group, groups
 from nlgkit.discourse.mentions import Mention
 from nlgkit.discourse.referring import Referrer
 from nlgkit.discourse.relations import distinct_relations
+from nlgkit.discourse.setting import Setting, find_place, setting_of
 from nlgkit.discourse.statements import Statement, statements
 from nlgkit.discourse.tallies import Tally, tally
+from nlgkit.english.nouns import is_unique
 from nlgkit.scene import Entity, Scene
-
-_PLACES_ONE_IS_ON = ("street",)
-
-
-@dataclass(frozen=True)
-class Setting:
-    """Where the whole scene is: `in` `a kitchen`."""
-
-    preposition: str
-    place: Mention
-
-    def __str__(self) -> str:
-        return f"{self.preposition} {self.place}"
 
 
 @dataclass(frozen=True)
@@ -48,32 +37,31 @@ def plan(scene: Scene, *, inventory: bool = False, phrases: facts.Phrases | None
     text. With `inventory`, the opening counts all of them instead, and the statements refer back.
     """
     phrases = phrases or facts.load_phrases(None)
-    found = groups(scene)
+    # The sky comes last, however large it is.
+    found = sorted(groups(scene), key=lambda g: g.members[0].kind == "stuff" and is_unique(g.noun))
     referrer = Referrer(scene, found, phrases)
-    unrelated = {entity.id for entity in scene.unrelated()}
-
-    def stands_apart(group: Group) -> bool:
-        return all(entity.id in unrelated for entity in group.members)
+    relations = distinct_relations(scene)
 
     setting = None
-    places = [group for group in found if _is_place(group) and stands_apart(group)]
-    if len(places) == 1 and len(found) > 1 and not facts.is_factual(scene):
-        preposition = "on" if places[0].noun in _PLACES_ONE_IS_ON else "in"
-        setting = Setting(preposition, referrer.count(places[0]))
-        found = tuple(group for group in found if group is not places[0])
+    if place := find_place(scene, found):
+        setting = setting_of(place, referrer.count(place), scene)
+        found.remove(place)
+        relations = tuple(r for r in relations if r.object != place.members[0].id)
+    related = {id for r in relations for id in (r.subject, r.object)}
 
     if inventory:
         opening = tuple(map(referrer.count, found))
     else:
-        opening = referrer.mention(_members(takewhile(stands_apart, found)))
+        leading = takewhile(lambda group: related.isdisjoint(e.id for e in group.members), found)
+        opening = referrer.mention(_members(leading))
 
     clauses = [
         phrases.clause(scene.entity(r.subject), r.predicate, scene.entity(r.object))
-        for r in distinct_relations(scene)
+        for r in relations
     ]
     said = tuple(statements(aggregate(clauses, _rank(scene, found, clauses)), referrer))
     closing = referrer.mention(
-        e for e in _members(found) if e.id in unrelated and not referrer.knows(e)
+        e for e in _members(found) if e.id not in related and not referrer.knows(e)
     )
     tallies = tuple(
         tally(group)
@@ -85,10 +73,6 @@ def plan(scene: Scene, *, inventory: bool = False, phrases: facts.Phrases | None
 
 def _members(found: Iterable[Group]) -> list[Entity]:
     return [entity for group in found for entity in group.members]
-
-
-def _is_place(group: Group) -> bool:
-    return group.noun in english.PLACES and [entity.kind for entity in group.members] == ["stuff"]
 
 
 def _rank(scene: Scene, found: Iterable[Group], clauses: list[facts.Clause]) -> dict[str, int]:

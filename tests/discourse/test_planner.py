@@ -92,7 +92,7 @@ def test_ordinals_are_abridged_in_a_crowd():
     relations += [Relation(str(n), "in", "bus") for n in (3, *range(28, 40))]
     assert said(Scene("1", [*people, Entity("bus", "bus")], relations), inventory=True) == [
         "the first thirty people are near the bus",
-        "the fourth and twenty-ninth to fortieth people are in the bus",
+        "the first, second, third and thirty-first to fortieth people are in the bus",
     ]
 
 
@@ -145,3 +145,27 @@ def test_a_verb_is_said_once_where_it_can_be(facts, expected):
 def test_unknown_stuff_takes_no_indefinite_article():
     entities = [Entity("a", "goat"), Entity("b", "lava", kind="stuff")]
     assert said(Scene("1", entities, [Relation("a", "near", "b")])) == ["a goat is near the lava"]
+
+
+def test_colours_are_shared_whole_or_not_at_all():
+    line = "<<white,horse>,near,<black,white,horse>>"
+    assert said(line, inventory=True) == ["the first white horse is near the black and white horse"]
+
+
+def test_the_first_to_be_singled_out_is_the_first():
+    line = "<<cow>,on,<road>>; <<cow#2>,on,<road>>; <<bus>,near,<cow#2>>; <cow#3>"
+    assert said(line) == ["two cows are on a road", "a bus is near the first cow"]
+
+
+@pytest.mark.parametrize(
+    ("line", "setting", "statements"),
+    [
+        ("<<oven>,in,<kitchen>>", "in a kitchen", []),
+        ("<<car>,on,<road>>; <street>", "in a street scene", ["a car is on a road"]),
+        ("<<oven>,in,<kitchen>>; <cow>", "None", ["an oven is in a kitchen"]),
+        ("<<cow>,near,<field>>", "None", ["a cow is near a field"]),
+    ],
+)
+def test_a_place_is_the_setting_if_it_holds_everything(line, setting, statements):
+    assert str(discourse.plan(parse_line(line)).setting) == setting
+    assert said(line) == statements

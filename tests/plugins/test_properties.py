@@ -114,14 +114,18 @@ def test_no_entity_or_modifier_is_lost(name, scene):
 @pytest.mark.parametrize("inventory", [False, True])
 @given(scene=PHOTOS)
 def test_the_plan_states_each_relation_once(inventory, scene):
+    plan = discourse.plan(scene, inventory=inventory)
     stated = [
         (subject.id, predicate.before, object.id)
-        for statement in discourse.plan(scene, inventory=inventory).statements
+        for statement in plan.statements
         for subject in statement.subject.entities
         for predicate in statement.predicates
         for object in predicate.object.entities
     ]
     kept = [(r.subject, r.predicate, r.object) for r in discourse.distinct_relations(scene)]
+    if plan.setting:
+        where = (plan.setting.preposition, plan.setting.place.entities[0].id)
+        stated += [triple for triple in kept if triple[1:] == where]
     assert sorted(stated) == sorted(kept)
 
 
