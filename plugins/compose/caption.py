@@ -6,158 +6,119 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nlgkit import english
-from nlgkit.plugins.compose import nouns
-from nlgkit.plugins.compose.nouns import Slot, rivals
+from nlgkit.plugins.compose import joins, nouns, surroundings
+from nlgkit.plugins.compose.joins import Join
+from nlgkit.plugins.compose.nouns import Slot
 from nlgkit.plugins.compose.topics import Topic, View
-from nlgkit.plugins.compose.usage import BACKGROUND, PairUsage, Usage, sense
+from nlgkit.plugins.compose.usage import BACKGROUND, SUPPORTS, Usage
 
-PARTNER = 0.2
-THIRD = 0.2
+# The weight, as a share of the lead's, that a second and a third thing need to be mentioned.
+PARTNER = 0.05
+THIRD = 0.1
+# How much a join's strength adds to a thing's weight: a racket is small, but goes with a player.
+AFFINITY = 15.0
+# A thing that stands alone and fills this share of the photo is seen close up.
 CLOSE_UP = 0.4
-MIN_SETTING = 0.04
-MIN_BACKDROP = 0.1
-ROOM_BIAS = 1.0
-SUPPORTS = ("on", "in")
+# Only the weightiest things are tried, so that a crowded scene costs no more than another.
+MOST_TRIED = 8
 
 
 @dataclass(frozen=True)
 class Captioner:
+    """Names at most three topics, as most captions do."""
+
     usage: Usage
     verbs: bool
     view: View
 
     def lattice(self) -> list[Slot]:
-        things = self.view.things
-        if not things:
+        if not self.view.things:
             return self._scenery()
-        lead = things[0]
-        others = [t for t in things[1:] if t.weight >= PARTNER * lead.weight]
-        room = next(
-            (t for t in self.view.stuff if t.noun in english.PLACES and self._hosts(t, lead)), None
+        lead = self.view.things[0]
+        if place := surroundings.host(lead, self.view, self.usage):
+            contents = [self._minor(topic) for topic in self.view.things[:2]]
+            return [self._expanse(place), ("with",), *nouns.listed(contents)]
+        join = self._next([lead], PARTNER)
+        return self._pair(join) if join else self._alone(lead)
+
+    def _alone(self, lead: Topic) -> list[Slot]:
+        """`A horse standing in a field with trees in the background`."""
+        ground = surroundings.ground([lead], self.view, self.usage)
+        rest = self._on(ground, verbs=self.verbs) if ground else []
+        rest += self._backdrop(lead, besides=ground.target if ground else None)
+        if not rest and lead.area >= CLOSE_UP * len(lead.members):
+            return [("a close up of",), self._major(lead)]
+        return [self._major(lead), *rest]
+
+    def _pair(self, join: Join) -> list[Slot]:
+        """`A person riding a horse`, and then one of: their ground, a third thing, a backdrop."""
+        said = [join.subject, join.target]
+        first, second = self._major(join.subject), self._minor(join.target)
+        slots = [first, joins.words(join, self.usage, verbs=self.verbs), second]
+        link = "and" if join.sense == "with" else "with"
+        if ground := surroundings.ground(said, self.view, self.usage):
+            return slots + self._on(ground, verbs=False)
+        further = self._next(said, THIRD)
+        if further is None:
+            return slots + self._backdrop(join.subject, link=link)
+        named = {topic.noun for topic in said}
+        third = further.target if further.subject.noun in named else further.subject
+        if further.sense in SUPPORTS and further.subject.noun == join.target.noun:
+            return [*slots, joins.words(further, self.usage, verbs=False), self._minor(third)]
+        if join.sense == "and":
+            return nouns.listed([first, second, self._minor(third)])
+        return [*slots, (link,), self._minor(third)]
+
+    def _scenery(self) -> list[Slot]:
+        """`A body of water with trees in the background`."""
+        lead = max(
+            self.view.stuff,
+            key=lambda t: (t.noun in english.PLACES, t.noun != surroundings.SKY, t.weight),
         )
-        if room:
-            return [self._np(room), ("with",), *self._list([lead, *things[1:2]])]
-        slots = []
-        said = [lead]
-        verbs = self.verbs
-        if others:
-            first, join, second = self._join(lead, others[0])
-            said = [first, second]
-            extra = [t for t in others[1:2] if t.weight >= THIRD * lead.weight]
-            if extra and join == ("with",):
-                slots = [self._np(first), join, *self._list([second, *extra])]
-                said += extra
-            else:
-                slots = [self._np(first), join, self._np(second)]
-            verbs = False
-        else:
-            slots = [self._np(lead)]
-        ground = self._ground(said, verbs)
-        if ground:
-            slots += ground[1]
-        if len(said) + bool(ground) < 3:
-            slots += self._backdrop(said[0], ground and ground[0])
-        if len(slots) == 1 and lead.area >= CLOSE_UP and lead.count == 1:
-            slots.insert(0, ("a close up of",))
-        return slots
+        return [self._expanse(lead), *self._backdrop(lead, besides=lead)]
 
-    def _scenery(self):
-        stuff = self.view.stuff
-        return self._list(stuff[:3])
+    def _next(self, said: Sequence[Topic], least: float) -> Join | None:
+        """The join that brings in the thing likeliest to be mentioned next, if any is likely."""
+        named = {topic.noun for topic in said}
+        best, top = None, least * self.view.things[0].weight
+        for topic in self.view.things[:MOST_TRIED]:
+            for anchor in said if topic.noun not in named else ():
+                join = joins.between(anchor, topic, self.view, self.usage)
+                if (score := topic.weight * (1 + AFFINITY * join.strength)) > top:
+                    best, top = join, score
+        return best
 
-    def _np(self, t):
-        u = self.usage.noun(t.noun)
-        mods = [
-            m for m in t.modifiers if m in english.COLOURS and not t.stuff or nouns.is_usual(m, u)
-        ]
-        return nouns.things(t.noun, t.count, mods, u)
+    def _on(self, ground: Join, *, verbs: bool) -> list[Slot]:
+        stuff = ground.target
+        phrase = nouns.setting(stuff.noun, self._modifiers(stuff), self.usage.noun(stuff.noun))
+        return [joins.words(ground, self.usage, verbs=verbs), phrase]
 
-    def _list(self, ts):
-        slots = []
-        for i, t in enumerate(ts):
-            if i:
-                slots.append(("and",) if i == len(ts) - 1 else (",",))
-            slots.append(self._np(t))
-        return slots
+    def _backdrop(
+        self, lead: Topic, *, besides: Topic | None = None, link: str = "with"
+    ) -> list[Slot]:
+        join = surroundings.backdrop(lead, besides, self.view, self.usage)
+        if join is None:
+            return []
+        if join.sense == BACKGROUND:
+            return [(link,), self._expanse(join.target), (BACKGROUND,)]
+        return [(join.sense,), self._expanse(join.target)]
 
-    def _hosts(self, room, lead):
-        u = self.usage
-        return u.likeliest_pair(room.noun, lead.noun).count("with") * ROOM_BIAS > u.likeliest_pair(
-            lead.noun, room.noun
-        ).count("in", "on")
+    def _major(self, topic: Topic) -> Slot:
+        usage = self.usage.noun(topic.noun)
+        return nouns.things(topic.noun, len(topic.members), self._modifiers(topic), usage)
 
-    def _join(self, a, b):
-        options = []
-        for first, second in ((a, b), (b, a)):
-            pair = self.usage.likeliest_pair(first.noun, second.noun)
-            stated = self.view.sense(first, second)
-            senses = {"with"}
-            if stated:
-                senses.add(stated)
-            if stated or first.touches(second):
-                senses |= {"near", "at"}
-            for s in sorted(senses):
-                n = pair.count(s) / max(pair.total, 1)
-                exact = self.usage.pair(first.noun, second.noun).total + 1
-                options.append(
-                    (
-                        n * exact * first.weight * (3 if s == stated and s in SUPPORTS else 1),
-                        first,
-                        s,
-                        second,
-                        pair,
-                    )
-                )
-        score, first, s, second, pair = max(options, key=lambda o: o[0])
-        if not score:
-            return a, ("and",), b
-        return first, self._words(first, s, second, pair, self.verbs), second
+    def _minor(self, topic: Topic) -> Slot:
+        """Nobody counts the chairs round a table."""
+        if len(topic.members) <= 2 or topic.noun == "person":
+            return self._major(topic)
+        return nouns.uncounted(topic.noun, self._modifiers(topic), self.usage.noun(topic.noun))
 
-    def _words(self, first, s, second, pair, verbs):
-        verb = self.usage.pair(first.noun, second.noun).verbs.get(s)
-        if verbs and verb:
-            return (verb,)
-        return rivals({w: n for w, n in pair.prepositions.items() if sense(w) == s})
+    def _expanse(self, topic: Topic) -> Slot:
+        return nouns.expanse(topic.noun, self._modifiers(topic), self.usage.noun(topic.noun))
 
-    def _ground(self, said, verbs):
-        best = None
-        for t in self.view.stuff:
-            for thing in said:
-                pair = self.usage.pair(thing.noun, t.noun)
-                stated = self.view.sense(thing, t)
-                if t.noun in english.PLACES or stated in SUPPORTS:
-                    pair = self.usage.likeliest_pair(thing.noun, t.noun)
-                    n = pair.count(*SUPPORTS)
-                    if n:
-                        key = (
-                            stated in SUPPORTS and t.noun not in ("grass", "road"),
-                            t.noun in english.PLACES,
-                            n,
-                        )
-                        if not best or key > best[0]:
-                            best = key, thing, t, pair
-        if not best:
-            return None
-        _, thing, t, pair = best
-        s = max(SUPPORTS, key=pair.count)
-        u = self.usage.noun(t.noun)
-        mods = [m for m in t.modifiers if nouns.is_usual(m, u)]
-        mods += [f"{o.noun}y" for o in self.view.stuff if nouns.is_usual(f"{o.noun}y", u)]
-        return t, [self._words(thing, s, t, pair, verbs), nouns.setting(t.noun, mods, u)]
-
-    def _backdrop(self, lead, ground):
-        for t in self.view.stuff:
-            u = self.usage.noun(t.noun)
-            if (
-                t is not ground
-                and t.area >= MIN_BACKDROP
-                and u.background >= 0.025 * u.mentions
-                and t.noun != "sky"
-            ):
-                name = (
-                    english.plural(t.noun)
-                    if u.forms.get("plural", 0) > 0.6 * u.forms.get("a", 0)
-                    else english.indefinite(t.noun)
-                )
-                return [("with",), (name,), (BACKGROUND,)]
-        return []
+    def _modifiers(self, topic: Topic) -> tuple[str, ...]:
+        """Its own, and any that other stuff bears out: a field with grass is `grassy`."""
+        usage = self.usage.noun(topic.noun)
+        borrowed = (f"{stuff.noun}y" for stuff in self.view.stuff if stuff.noun != topic.noun)
+        usual = (word for word in borrowed if nouns.is_usual(word, usage))
+        return *nouns.remarkable(topic.noun, topic.modifiers, usage), *usual

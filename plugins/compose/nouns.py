@@ -10,11 +10,14 @@ from nlgkit.plugins.compose.usage import Counts, NounUsage
 Slot = tuple[str, ...]
 
 # A wording is a candidate when it is at least this common beside the commonest.
-RIVAL = 0.6
+RIVAL = 0.65
 # People count up to here, and a detector's count above it is seldom right.
 MOST_COUNTED = 3
-# The share of a noun's mentions that a collective or an adjective needs, to be its usual one.
-USUAL = 0.015
+# The shares of a noun's mentions that an adjective and a collective need, to be usual for it.
+USUAL = 0.03
+COLLECTIVE = 0.015
+# The share of a noun's mentions that must give a colour, for us to give one. Few do for a window.
+COLOURED = 0.04
 
 
 def rivals(counts: Counts) -> Slot:
@@ -39,9 +42,37 @@ def is_usual(adjective: str, usage: NounUsage) -> bool:
     return usage.adjectives.get(adjective, 0) >= max(1, USUAL * usage.mentions)
 
 
+def remarkable(noun: str, modifiers: Iterable[str], usage: NounUsage) -> tuple[str, ...]:
+    """The modifiers that people would bother with. Of stuff, `green grass` but not `gray road`."""
+    if not usage.mentions:
+        return sayable(noun, modifiers)
+    colours = sum(usage.adjectives.get(colour, 0) for colour in english.COLOURS)
+    coloured = noun not in english.STUFF and colours >= COLOURED * usage.mentions
+    return tuple(
+        word
+        for word in sayable(noun, modifiers)
+        if (coloured and word in english.COLOURS) or is_usual(word, usage)
+    )
+
+
+def expanse(noun: str, modifiers: Sequence[str], usage: NounUsage) -> Slot:
+    """`trees`, `a body of water`, `a blue sky`: stuff that stands alone."""
+    if not english.is_mass(noun):
+        many = "plural" in rivals(usage.forms)
+        return uncounted(noun, modifiers, usage) if many else things(noun, 1, modifiers, usage)
+    if english.determiner(noun):
+        return setting(noun, modifiers, usage)
+    words = english.modified(english.spelling(noun), modifiers)
+    return _collected(words, usage) or (words,)
+
+
+def uncounted(noun: str, modifiers: Sequence[str], usage: NounUsage) -> Slot:
+    """`wooden chairs`."""
+    return tuple(english.modified(english.plural(name), modifiers) for name in names(noun, usage))
+
+
 def things(noun: str, count: int, modifiers: Sequence[str], usage: NounUsage) -> Slot:
     """`a brown horse`, `two horses`, `a herd of sheep`."""
-    modifiers = sayable(noun, modifiers)
     return tuple(
         phrase for name in names(noun, usage) for phrase in _counted(name, count, modifiers, usage)
     )
@@ -80,9 +111,14 @@ def _counted(name: str, count: int, modifiers: Sequence[str], usage: NounUsage) 
         return (many,)
     if count <= MOST_COUNTED:
         return (english.counted(count, name, modifiers),)
-    # "a couple of" is a collective too, but not of four.
-    usual = {word: n for word, n in usage.collectives.items() if n >= USUAL * usage.mentions}
-    usual.pop("couple", None)
-    return tuple(f"{english.indefinite(w)} of {many}" for w in rivals(usual)) or (
-        f"several {many}",
-    )
+    return _collected(many, usage) or (f"several {many}",)
+
+
+def _collected(words: str, usage: NounUsage) -> Slot:
+    # Four are no couple, and a field of grass would claim a field.
+    usual = {
+        word: count
+        for word, count in usage.collectives.items()
+        if count >= COLLECTIVE * usage.mentions and word != "couple" and word not in english.NOUNS
+    }
+    return tuple(f"{english.indefinite(word)} of {words}" for word in rivals(usual))

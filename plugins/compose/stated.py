@@ -9,13 +9,11 @@ from dataclasses import dataclass
 from nlgkit import Entity, Scene, discourse, english, facts
 from nlgkit.plugins.compose import nouns
 from nlgkit.plugins.compose.nouns import Slot
-from nlgkit.plugins.compose.usage import Usage, sense
+from nlgkit.plugins.compose.usage import SUPPORTS, Usage, sense
 
 # What one sentence can hold. Beyond these, the first relations and the most salient nouns stay.
 MOST_RELATIONS = 6
 MOST_LISTED = 5
-
-_SUPPORTS = ("on", "in")
 
 # Entities that stand in exactly the same relations, and so can share one phrase.
 Party = tuple[Entity, ...]
@@ -67,10 +65,10 @@ class Teller:
 
     def _relations(self, party: Party, verbs: bool) -> Iterator[Slot]:
         mine = [edge for edge in self._edges if edge.subject == party]
-        mine.sort(key=lambda edge: sense(edge.words) not in _SUPPORTS)
+        mine.sort(key=lambda edge: sense(edge.words) not in SUPPORTS)
         self._edges = [edge for edge in self._edges if edge.subject != party]
         for before, edge in zip([None, *mine], mine, strict=False):
-            if before and (sense(before.words) not in _SUPPORTS or sense(edge.words) != "near"):
+            if before and (sense(before.words) not in SUPPORTS or sense(edge.words) != "near"):
                 yield ("and",)
             yield self._join(edge, verbs and before is None)
             if edge.target == party:

@@ -2,43 +2,58 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
-from nlgkit import Entity, Scene, english
+from nlgkit import Entity, Scene, discourse, english
 from nlgkit.plugins.compose.usage import Usage, sense
 
 Box = tuple[float, float, float, float]
 
 # Nobody counts the passers-by: those under this share of the area of the largest of their kind.
-BYSTANDER = 0.1
-# A topic's weight is its share of the photo and its noun's share of leads, to these powers.
-AREA_POWER = 0.5
-LEAD_POWER = 3.0
-# The share of leads for a noun that the captions never name.
-UNKNOWN_LEAD = 0.7
+BYSTANDER = 0.15
+# A topic's weight is its salience, times its noun's share of leads in the captions and its share
+# of the photo, to these powers. The second keeps a passenger from leading before the bus.
+LEAD_POWER = 1.0
+AREA_POWER = 0.2
+# The area that an entity without a box is taken to have.
+UNKNOWN_AREA = 0.01
+# The share of leads for a noun that the captions never name: about the median.
+UNKNOWN_LEAD = 0.75
 # Boxes this close, as a share of the photo's side, are next to each other.
 REACH = 0.05
 
 
 @dataclass(frozen=True)
 class Topic:
-    """The entities of one noun. Their boxes are shares of the photo's width and height."""
+    """Entities of one noun. Their boxes are in shares of the photo's width and height."""
 
     noun: str
-    ids: frozenset[str]
-    modifiers: tuple[str, ...]
-    boxes: tuple[Box, ...]
-    stuff: bool
+    members: tuple[Entity, ...]
     weight: float
 
     @property
-    def count(self) -> int:
-        return len(self.ids)
+    def modifiers(self) -> tuple[str, ...]:
+        """Those that every member has."""
+        first, *others = (entity.modifiers for entity in self.members)
+        return tuple(word for word in first if all(word in other for other in others))
 
     @property
     def area(self) -> float:
-        return min(1.0, sum(map(area, self.boxes)))
+        return min(1.0, sum(map(_area, self.members)))
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [entity.box for entity in self.members if entity.box]
+
+    @property
+    def feet(self) -> list[tuple[float, float]]:
+        return [((x0 + x1) / 2, y1) for x0, _, x1, y1 in self.boxes]
+
+    def holds(self, x: float, y: float) -> bool:
+        return any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in self.boxes)
 
     def touches(self, other: Topic) -> bool:
         return any(
@@ -47,56 +62,74 @@ class Topic:
             for b in other.boxes
         )
 
+    def only(self, ids: Collection[str]) -> Topic:
+        return replace(self, members=tuple(e for e in self.members if e.id in ids))
+
 
 @dataclass(frozen=True)
 class View:
+    """`relations[subject noun, object noun][sense]` is the pairs of ids that are so related."""
+
     things: tuple[Topic, ...]
     stuff: tuple[Topic, ...]
-    relations: tuple[tuple[str, str, str], ...]
+    relations: Mapping[tuple[str, str], Mapping[str, list[tuple[str, str]]]]
 
-    def sense(self, subject: Topic, target: Topic) -> str | None:
-        """The relation that the scene states from one to the other."""
-        stated = (w for a, w, b in self.relations if a in subject.ids and b in target.ids)
-        return next(stated, None)
+    def stated(self, subject: Topic, target: Topic) -> dict[str, tuple[Topic, Topic]]:
+        """Each relation from one to the other, with just the members that are in it."""
+        found = {}
+        ids = {entity.id for entity in (*subject.members, *target.members)}
+        for word, pairs in self.relations.get((subject.noun, target.noun), {}).items():
+            if related := {id for pair in pairs if ids.issuperset(pair) for id in pair}:
+                found[word] = subject.only(related), target.only(related)
+        return found
 
 
 def view(scene: Scene, usage: Usage) -> View:
+    scene = _in_unit_square(scene)
+    salience = discourse.salience(scene)
+    kinds: dict[str, list[Entity]] = defaultdict(list)
+    for entity in scene.entities:
+        kinds[entity.noun].append(entity)
+    topics = [_topic(kind, salience, usage) for kind in kinds.values()]
+    topics.sort(key=lambda topic: -topic.weight)
+    relations: dict[tuple[str, str], dict[str, list[tuple[str, str]]]] = defaultdict(dict)
+    for subject, word, target in scene.triples():
+        for a, said, b in (
+            (subject, sense(word), target),
+            (target, english.converse(word), subject),
+        ):
+            if said:
+                relations[a.noun, b.noun].setdefault(said, []).append((a.id, b.id))
+    return View(
+        tuple(topic for topic in topics if topic.members[0].kind != "stuff"),
+        tuple(topic for topic in topics if topic.members[0].kind == "stuff"),
+        relations,
+    )
+
+
+def _in_unit_square(scene: Scene) -> Scene:
     boxes = [entity.box for entity in scene.entities if entity.box]
     size = scene.size or (max(box[2] for box in boxes), max(box[3] for box in boxes))
-    kinds: dict[str, list[tuple[Entity, Box | None]]] = defaultdict(list)
-    for entity in scene.entities:
-        kinds[entity.noun].append((entity, entity.box and _scaled(entity.box, size)))
-    topics = sorted((_topic(kind, usage) for kind in kinds.values()), key=lambda t: -t.weight)
-    relations = [(r.subject, sense(r.predicate), r.object) for r in scene.relations]
-    relations += [(b, mirror, a) for a, word, b in relations if (mirror := english.converse(word))]
-    return View(
-        tuple(topic for topic in topics if not topic.stuff),
-        tuple(topic for topic in topics if topic.stuff),
-        tuple(relations),
-    )
-
-
-def area(box: Box | None) -> float:
-    return abs((box[2] - box[0]) * (box[3] - box[1])) if box else 0.0
-
-
-def _scaled(box: Box, size: tuple[float, float]) -> Box:
     width, height = max(size[0], 1), max(size[1], 1)
-    return box[0] / width, box[1] / height, box[2] / width, box[3] / height
+
+    def scaled(box: Box | None) -> Box | None:
+        return box and (box[0] / width, box[1] / height, box[2] / width, box[3] / height)
+
+    entities = tuple(replace(entity, box=scaled(entity.box)) for entity in scene.entities)
+    return replace(scene, entities=entities, size=(1, 1))
 
 
-def _topic(kind: list[tuple[Entity, Box | None]], usage: Usage) -> Topic:
-    least = BYSTANDER * max(area(box) for _, box in kind)
-    members = [(entity, box) for entity, box in kind if area(box) >= least]
-    first = members[0][0]
-    boxes = tuple(box for _, box in members if box)
-    noun = usage.noun(first.noun)
+def _area(entity: Entity) -> float:
+    x0, y0, x1, y1 = entity.box or (0, 0, 0, 0)
+    return abs((x1 - x0) * (y1 - y0))
+
+
+def _topic(kind: list[Entity], salience: Mapping[str, float], usage: Usage) -> Topic:
+    least = BYSTANDER * max(map(_area, kind))
+    members = tuple(entity for entity in kind if _area(entity) >= least)
+    noun = usage.noun(kind[0].noun)
     lead = noun.leads / noun.mentions if noun.mentions else UNKNOWN_LEAD
-    return Topic(
-        first.noun,
-        frozenset(entity.id for entity, _ in members),
-        tuple(m for m in first.modifiers if all(m in entity.modifiers for entity, _ in members)),
-        boxes,
-        first.kind == "stuff",
-        min(1.0, sum(map(area, boxes))) ** AREA_POWER * lead**LEAD_POWER,
-    )
+    # Salience goes with a box's side, so it is the squares that add up.
+    weight = math.hypot(*(salience[entity.id] for entity in members))
+    weight *= lead**LEAD_POWER * (sum(map(_area, members)) or UNKNOWN_AREA) ** AREA_POWER
+    return Topic(kind[0].noun, members, weight)

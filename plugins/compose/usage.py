@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from nlgkit import InputError, english
-from nlgkit.formats.files import write_text
-from nlgkit.formats.records import check_format, read_json
+from nlgkit.formats import check_format, read_json, write_text
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("usage.json")
 BACKGROUND = "in the background"
 # Joins that the front end has no relation for. Each is a sense of its own.
 LOOSE_SENSES = ("with", "at", "in front of")
+SUPPORTS = ("on", "in")
 # With fewer captions than this, a pair is worded as its categories are.
 MIN_EVIDENCE = 8
+_CATEGORIES = {f"[{entry.category}]" for entry in english.NOUNS.values()}
 
 Counts = Mapping[str, int]
 
@@ -42,13 +43,14 @@ class PairUsage:
 
     prepositions: Counts = field(default_factory=dict)
     verbs: Mapping[str, str] = field(default_factory=dict)  # by sense
+    actions: int = 0  # captions where only a verb joins them: "watching", "looking at"
 
     def count(self, *senses: str) -> int:
         return sum(n for word, n in self.prepositions.items() if sense(word) in senses)
 
     @property
     def total(self) -> int:
-        return sum(self.prepositions.values())
+        return sum(self.prepositions.values()) + self.actions
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,15 @@ class Usage:
         """The narrowest pair that enough captions speak of."""
         pairs = (self.pair(*key) for key in back_off(subject, target))
         return next((pair for pair in pairs if pair.total >= MIN_EVIDENCE), PairUsage())
+
+    def affinity(self, subject: str, target: str, *senses: str) -> float:
+        """How often captions so join the two, for each mention of the rarer."""
+        rarer = min(self.noun(subject).mentions, self.noun(target).mentions)
+        return self.pair(subject, target).count(*senses) / max(rarer, 1)
+
+    def said_of(self, target: str, word: str) -> int:
+        """How often anything at all is `word` the target."""
+        return sum(self.pair(subject, target).count(word) for subject in _CATEGORIES)
 
 
 def sense(preposition: str) -> str:
@@ -117,8 +128,9 @@ def _noun(mentions: Any = 0, leads: Any = 0, background: Any = 0, **tables: Any)
     return NounUsage(_count(mentions), _count(leads), _count(background), **counted)
 
 
-def _pair(prepositions: Any, verbs: Any) -> PairUsage:
-    return PairUsage(_counts(prepositions), {key: words.strip() for key, words in verbs.items()})
+def _pair(prepositions: Any, verbs: Any, actions: Any = 0) -> PairUsage:
+    phrases = {key: words.strip() for key, words in verbs.items()}
+    return PairUsage(_counts(prepositions), phrases, _count(actions))
 
 
 def _counts(table: Any) -> Counts:

@@ -7,14 +7,17 @@ from collections.abc import Sequence
 
 from nlgkit.plugins.compose.mentions import Link
 
-# Fewer captions than this show no habit.
-MIN_USES = 15
+# Fewer captions than these show no habit. An action needs more than a posture, since people
+# write of it just when it is odd: few of those near a stop sign are holding it.
+MIN_POSTURE_USES = 15
+MIN_ACTION_USES = 50
 # The verb's share of the captions that could contradict it...
 MIN_AGREEMENT = 0.75
 # ...and of all that have a verb, lest "sitting" be said of whoever watches television.
 MIN_SHARE = 0.5
-# A corpus with this many captions of the pair can overrule the others.
+# Any one corpus with this many captions of the pair must itself agree this much.
 MIN_VETO = 5
+MIN_CORPUS_AGREEMENT = 2 / 3
 
 # Postures and motions exclude each other, while "eating" says nothing against "sitting".
 # Each stands with the verbs that imply it: a grazing horse is standing.
@@ -44,11 +47,13 @@ def usual_phrase(corpora: Sequence[Sequence[Link]]) -> str | None:
     """`standing in`, `riding`, or None where captions differ. The links are split by corpus."""
     links = [link for corpus in corpora for link in corpus if link.lemma]
     for verb, count in _uses(links).most_common(1):
-        if count < max(MIN_USES, MIN_AGREEMENT * _rivals(verb, links), MIN_SHARE * len(links)):
+        least = MIN_POSTURE_USES if verb in _POSTURES else MIN_ACTION_USES
+        if count < max(least, MIN_AGREEMENT * _rivals(verb, links), MIN_SHARE * len(links)):
             return None
         # One corpus's habit is not a fact of the world: in Flickr30k, dogs are always running.
         if any(
-            (rivals := _rivals(verb, corpus)) >= MIN_VETO and _uses(corpus)[verb] < rivals / 2
+            (rivals := _rivals(verb, corpus)) >= MIN_VETO
+            and _uses(corpus)[verb] < MIN_CORPUS_AGREEMENT * rivals
             for corpus in corpora
         ):
             return None

@@ -15,12 +15,13 @@ _Look = tuple[str, tuple[str, ...], str]
 
 @dataclass(frozen=True)
 class Noun:
-    """`determiners` are those that may open a first mention; `the` fits wherever `definite`."""
+    """`determiners` may stand before the words. So may `the`, where `definite`."""
 
     words: str
     determiners: tuple[str, ...] = ("",)
     plural: bool = False
     definite: bool = False
+    known: bool = False  # a name, or the only one of its kind and already mentioned
     name: bool = False
     value: bool = False
 
@@ -44,16 +45,22 @@ def triples(scene: Scene) -> Iterator[Triple]:
         key = (predicate, _look(subject), _look(target), subject is target)
         subjects, targets = alike.setdefault(key, ({}, {}))
         subjects[subject] = targets[target] = None
+    kinds = Counter(entity.noun for entity in scene.entities)
+    mentioned: set[Entity] = set()
     for (predicate, *_), (subjects, targets) in alike.items():
         subject, target = next(iter(subjects)), next(iter(targets))
-        first, second = _noun(subject, len(subjects)), _noun(target, len(targets))
+        first, second = (
+            _noun(entity, count, known=entity in mentioned and kinds[entity.noun] == 1)
+            for entity, count in ((subject, len(subjects)), (target, len(targets)))
+        )
+        mentioned |= {subject, target}
         if subject is target:
             second = Noun("themselves" if first.plural or subject.noun == "person" else "itself")
-        elif _look(subject) == _look(target) and not first.name:
-            if len(subjects | targets) > 2 or len(subjects) > 1:
-                first, second = _noun(subject, len(subjects | targets)), Noun("one another")
-            elif second.determiners in (("a",), ("an",)):
-                second = Noun(f"another {second.words}")
+        elif _look(subject) == _look(target) and len(both := subjects | targets) > 2:
+            if not first.name:
+                first, second = _noun(subject, len(both)), Noun("one another")
+        elif subject.noun == target.noun:
+            second = _other(second)
         yield first, _predicate(subject, predicate, target, first.plural), second
 
 
@@ -61,21 +68,35 @@ def loose_nouns(scene: Scene) -> list[Noun]:
     """The entities that are in no triple."""
     entities = scene.unrelated()
     counts = Counter(map(_look, entities))
-    return [_noun(entity, counts[look]) for look, entity in {_look(e): e for e in entities}.items()]
+    related = {
+        entity.noun for subject, _, target in scene.triples() for entity in (subject, target)
+    }
+    nouns = []
+    for look, entity in {_look(entity): entity for entity in entities}.items():
+        noun = _noun(entity, counts[look])
+        nouns.append(_other(noun) if entity.noun in related else noun)
+    return nouns
+
+
+def _other(noun: Noun) -> Noun:
+    """`another dog`, where `a dog` could be taken for the one just named."""
+    return Noun(noun.words, ("another",)) if noun.determiners in (("a",), ("an",)) else noun
 
 
 def _look(entity: Entity) -> _Look:
     return entity.noun, entity.modifiers, entity.kind
 
 
-def _noun(entity: Entity, count: int) -> Noun:
+def _noun(entity: Entity, count: int, *, known: bool = False) -> Noun:
     noun, modifiers = english.spelling(entity.noun), entity.modifiers
     if entity.kind in ("name", "value"):
         words = english.modified(facts.display(entity), modifiers)
-        return Noun(words, name=True, value=entity.kind == "value")
+        return Noun(words, known=True, name=True, value=entity.kind == "value")
     if count > 1 and not english.is_mass(noun):
         return Noun(english.counted(count, noun, modifiers), plural=True)
     words = english.modified(noun, modifiers)
+    if known:
+        return Noun(words, ("the",), english.is_plural(noun), known=True)
     determiner = english.determiner(noun, modifiers)
     determiners = (determiner,) if determiner else ("", "some")
     return Noun(words, determiners, english.is_plural(noun), definite=True)
@@ -91,7 +112,7 @@ def _predicate(subject: Entity, predicate: str, target: Entity, plural: bool) ->
     if clause.attribute or clause.after:
         return Predicate(words.removeprefix("has "), "attribute")
     if clause.verb in _COPULAS and words.removeprefix(f"{clause.verb} ") in clause.before:
-        verbless = clause.verb == "is" and clause.before == words
+        verbless = clause.verb == "is" and clause.before == words and not words.startswith("part ")
         return Predicate(clause.before, "place" if verbless else "state", clause.past)
     if words.endswith("ing") and clause.verb not in (*_COPULAS, "has"):
         return Predicate(words, "state")

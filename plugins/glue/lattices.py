@@ -11,7 +11,19 @@ from nlgkit.lm import Candidate, Decoder
 from nlgkit.plugins.glue.content import Noun, Triple, loose_nouns, triples
 
 _ARTICLES = ("a", "an", "the")
-FUNCTION_WORDS = (*_ARTICLES, "and", "are", "has", "is", "of", "some", "that", "there", "this")
+FUNCTION_WORDS = (
+    *_ARTICLES,
+    "and",
+    "another",
+    "are",
+    "has",
+    "is",
+    "of",
+    "some",
+    "that",
+    "there",
+    "this",
+)
 # A longer list of loose nouns is hard to read.
 _NOUNS_A_SENTENCE = 4
 _NOTHING = "nothing to describe"
@@ -35,7 +47,7 @@ class Gluer:
     grammar: bool
 
     def sentences(self, scene: Scene, n: int) -> list[list[Candidate]]:
-        plans = [list(_relation_frames(triple)) for triple in triples(scene)]
+        plans = [list(_relation_frames(t, opens=not at)) for at, t in enumerate(triples(scene))]
         loose = loose_nouns(scene)
         for at in range(0, len(loose), _NOUNS_A_SENTENCE):
             plans.append(list(_list_frames(loose[at : at + _NOUNS_A_SENTENCE])))
@@ -61,7 +73,7 @@ class Gluer:
                 yield from [("", *words)] * self.max_words
 
 
-def _relation_frames(triple: Triple) -> Iterator[_Frame]:
+def _relation_frames(triple: Triple, *, opens: bool) -> Iterator[_Frame]:
     """One frame for each kind of sentence, so that none ends up with two main verbs."""
     subject, predicate, target = triple
     opening: _Frame = [_before(subject), subject.words]
@@ -75,11 +87,12 @@ def _relation_frames(triple: Triple) -> Iterator[_Frame]:
             yield [*opening, _Gap((has,)), predicate.words, _before(target, "of"), target.words]
     elif predicate.role == "verb":
         yield [*opening, _Gap(("",)), *rest]
-    elif predicate.role == "state" or subject.name:
+    elif predicate.role == "state" or subject.known:
         yield [*opening, _Gap((be,)), *rest]
     else:
         yield [*opening, _Gap(("", be)), *rest]
-        yield [_existential(subject), subject.words, *rest]
+        if opens:  # left to itself, the model starts nearly every sentence so
+            yield [_existential(subject), subject.words, *rest]
 
 
 def _list_frames(nouns: Sequence[Noun]) -> Iterator[_Frame]:

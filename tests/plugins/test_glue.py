@@ -31,6 +31,11 @@ def triple(subject, predicate, target, kinds=("thing", "thing")):
         ("<<white,cloud>,in,<blue,sky>>", "There is a white cloud in the blue sky."),
         ("<<sheep>,on,<grass>>; <<sheep#2>,on,<grass>>", "There are two sheep on the grass."),
         ("<SUV>; <unicycle>; <skis>", "There is an SUV, a unicycle and some skis."),
+        (
+            "<<cat>,on,<couch>>; <<couch>,near,<window>>; <cat#2>",
+            "There is a cat on a couch. The couch is near a window. There is another cat.",
+        ),
+        ("<<wheel>,partOf,<car>>", "A wheel is part of a car."),
         ("<<dog>,chases,<cat>>", "A dog chases a cat."),
         ("<<dog>,near,<dog#2>>", "There is a dog near another dog."),
         ("<<dog>,near,<dog>>", "There is a dog near itself."),

@@ -80,7 +80,12 @@ def test_a_man_counts_as_a_person_but_lends_no_name():
     ids=["usual", "implied", "contested", "rare", "outnumbered", "one corpus's habit", "direct"],
 )
 def test_a_verb_is_kept_only_where_it_is_nearly_always_used(corpora, expected):
-    assert verbs("horse", "field", *corpora) == expected
+    assert verbs("person", "boat", *corpora) == expected
+
+
+def test_on_a_setting_and_in_it_are_one_relation():
+    found = verbs("horse", "field", {"stand_in": 10, "stand_on": 10})
+    assert found == {"in": "standing in", "on": "standing on"}
 
 
 def test_looking_at_a_dog_is_not_being_at_it():
