@@ -5,7 +5,9 @@ from __future__ import annotations
 import functools
 import importlib
 import io
+import logging
 import threading
+import warnings
 from typing import Any, BinaryIO
 
 from nlgkit.errors import InputError, ModelError, UsageError
@@ -29,6 +31,9 @@ class ClusterWorkers:
             raise UsageError(
                 "a scheduler needs Dask: install nlgkit with the extra 'cluster'"
             ) from None
+        warnings.filterwarnings("ignore", "Sending large graph")  # it is a large photo
+        # It logs a traceback for a lost scheduler, which `look` reports in one line.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self._address = address
         self._task = functools.partial(_look, setup, setup.fingerprint())
         try:
@@ -53,8 +58,9 @@ class ClusterWorkers:
         except KilledWorker:
             raise InputError("every worker that tried this photo died", name) from None
         except Exception as error:  # a lost scheduler, or a worker without nlgkit
+            cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
             raise ModelError(
-                f"the cluster at {self._address} failed: {error or type(error).__name__}. "
+                f"the cluster at {self._address} failed: {cause}. "
                 "Run again to go on where this run stopped."
             ) from error
         if isinstance(answer, InputError):

@@ -16,7 +16,7 @@ SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".avif"),
     *(".tif", ".tiff", ".gif", ".bmp", ".heic", ".heif"),
 )
-_LITTER = {".ds_store", "thumbs.db", "desktop.ini", "__macosx", "@eadir"}
+_LITTER = {".ds_store", "thumbs.db", "desktop.ini", "__macosx", "@eadir", "lost+found"}
 
 
 class Found(NamedTuple):

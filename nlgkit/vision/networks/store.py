@@ -75,6 +75,8 @@ def graph_file(
 def _build(
     network: Network, precision: str, folder: Path | None, progress: Progress | None, path: Path
 ) -> None:
+    stage, report = f"Preparing {network.repo}", progress or (lambda *_: None)
+    report(stage, 0, 1)
     builder = importlib.import_module(f"nlgkit.vision.networks.{network.builder}")
     try:
         graph = builder.build(load_weights(network, folder, progress), precision == "int8")
@@ -84,3 +86,4 @@ def _build(
         ) from error
     with write_atomic(path) as file:
         file.write(graph.serialise())
+    report(stage, 1, 1)
