@@ -49,9 +49,11 @@ def _runs(
     found: list[Statement], being: Being | None, untold: Mapping[str, list[Statement]]
 ) -> Iterator[tuple[Statement, ...]]:
     """The statements in sentences of even length, each ending where an object has more to tell."""
+    hosts = {statement.last.entity.id: statement for statement in found}
 
     def leads_on(statement: Statement) -> bool:
-        return statement.last.entity.id in untold
+        id = statement.last.entity.id
+        return id in untold and hosts[id] is statement
 
     found = sorted(found, key=leads_on)
     most = MOST_WITH_PRONOUN if being == "thing" else MOST_WITHOUT_PRONOUN

@@ -71,8 +71,10 @@ class _Writer:
                 parts.append(f"{'it' if parts else name} {_verb_phrases(list(run))}")
                 continue
             for clause in run:
-                its = is_thing and (parts or pronoun)
-                parts.append(_owned("its", clause) if its else clause.text(name))
+                if is_thing and (parts or pronoun):
+                    parts.append(_owned("its", clause))
+                else:
+                    parts.append(clause.text(self._refer(subject) if parts else name))
         return english.join(parts)
 
     def _relative(self, sentence: Sentence) -> str:
@@ -113,10 +115,10 @@ def _verb_phrases(clauses: Sequence[Clause]) -> str:
     """`was written by Ann and directed by Bo`: one auxiliary serves where all share it."""
     parts = [clause.verb_phrase() for clause in clauses]
     verb = clauses[0].verb
-    passive = verb in ("is", "was") and all(
-        is_participle(c.before.partition(" ")[0]) for c in clauses
-    )
-    if all(clause.verb == verb for clause in clauses) and (passive or verb == "has"):
+    following = [clause.before.partition(" ")[0] for clause in clauses]
+    passive = verb in ("is", "was") and all(map(is_participle, following))
+    owning = verb == "has" and set(following) <= {"", "a", "an", "the"}
+    if all(clause.verb == verb for clause in clauses) and (passive or owning):
         parts[1:] = [spaced(clause.rest(), clause.after) for clause in clauses[1:]]
     return english.join(parts)
 

@@ -10,7 +10,7 @@ from nlgkit.facts.choosing import Chooser
 from nlgkit.facts.phrases import Being, Phrases
 from nlgkit.facts.values import sort_of
 from nlgkit.facts.wording import Wording
-from nlgkit.facts.words import PREPOSITIONS, is_participle
+from nlgkit.facts.words import PREPOSITIONS, is_participle, is_past
 from nlgkit.scene import Entity, Scene
 
 # How many statements back to look for one to extend; it keeps a huge scene linear.
@@ -98,25 +98,26 @@ def _extended(
 def _extend(first: Statement, second: Statement, phrases: Phrases) -> Statement | None:
     if first.wording.after or second.wording.after or len(second.objects) > 1:
         return None
-    start, _, preposition = second.wording.before.rpartition(" ")
-    own_start, _, own_preposition = first.wording.before.rpartition(" ")
     if first.last.predicate in phrases.usage(second.objects[0].predicate).comma_after:
         joint = ","
-    elif (
-        _is_event(first.wording)
-        and _is_event(second.wording)
-        and (first.wording.verb, own_start) == (second.wording.verb, start)
-        and first.wording.verb != "is"
-        and _role(second.objects[0], preposition)
-        not in {
-            _role(said, said.joint or own_preposition) for said in (*first.objects, *first.extras)
-        }
-    ):
-        joint = preposition
+    elif _is_same_event(first, second):
+        joint = second.wording.before.rpartition(" ")[2]
     else:
         return None
     extras = (*first.extras, replace(second.objects[0], joint=joint), *second.extras)
     return replace(first, alone=first.wording, extras=extras)
+
+
+def _is_same_event(first: Statement, second: Statement) -> bool:
+    """`died in Rome` and `died on May 1` are; `flies to Rome` and `flies from Oslo` need not be."""
+    ours, theirs = first.wording, second.wording
+    if not (_is_event(ours) and _is_event(theirs) and is_past(ours.verb)):
+        return False
+    start, _, preposition = ours.before.rpartition(" ")
+    their_start, _, their_preposition = theirs.before.rpartition(" ")
+    taken = {_role(said, said.joint or preposition) for said in (*first.objects, *first.extras)}
+    free = _role(second.objects[0], their_preposition) not in taken
+    return free and (ours.verb, start) == (theirs.verb, their_start)
 
 
 def _role(said: Said, preposition: str) -> str:

@@ -51,6 +51,9 @@ SAMPLE = Path(__file__).parents[1] / "samples" / "phrases-1.toml"
             "Ann | birthPlace | Lima; Ann | motto | Beep",
             "Ann, whose motto is Beep, was born in Lima.",
         ),
+        ("X | fliesTo | Rome; X | fliesFrom | Oslo", "X flies to Rome and flies from Oslo."),
+        ("X | height | 5; X | floorCount | 2", "X has a height of 5 and 2 floors."),
+        ("X | height | 5; X | hasBeenTo | Rome", "X has a height of 5 and has been to Rome."),
         # Neither "who" nor "which" is safe for Y.
         ("X | likes | Y; Y | likes | Z", "X likes Y. Y likes Z."),
         ("X | likes | Y; Y | motto | Z", "X likes Y, whose motto is Z."),
