@@ -51,6 +51,9 @@ class Usage:
     comma_after: tuple[str, ...] = ()
 
 
+_UNKNOWN = Usage()
+
+
 class Phrases:
     """Wordings of predicates and spellings of names. What it lacks is worded by rule."""
 
@@ -75,7 +78,9 @@ class Phrases:
         """The predicate's entry, or else what the entry of its last word says of its objects."""
         if usage := self.usages.get(predicate) or self._by_words.get(_key(predicate)):
             return usage
-        head = self._by_words.get((english.singular(_key(predicate)[-1]),), Usage())
+        head = self._by_words.get(_head(predicate))
+        if not head:
+            return _UNKNOWN
         return Usage(position=head.position, object=head.object, lowercase=head.lowercase)
 
     def wordings(self, predicate: str, object: Entity) -> tuple[Wording, ...]:
@@ -107,6 +112,11 @@ def _key(predicate: str) -> tuple[str, ...]:
     if words[0] == "has" and words[1:]:
         words = words[1:]
     return (words[2], words[0]) if len(words) == 3 and words[1] == "of" else tuple(words)
+
+
+@lru_cache(maxsize=4096)
+def _head(predicate: str) -> tuple[str]:
+    return (english.singular(_key(predicate)[-1]),)
 
 
 def _timed(wording: Wording, sort: Sort) -> Wording:

@@ -65,18 +65,21 @@ def statements(
 
 def _shared_object(found: Sequence[Statement]) -> list[Statement]:
     """`was written by Ann` and `was directed by Ann` become `was written and directed by Ann`."""
-    merged: dict[object, Statement] = {}
+    groups: dict[object, list[Statement]] = {}
     for number, statement in enumerate(found):
         wording = statement.wording
         participle, _, preposition = wording.before.partition(" ")
         fits = _is_event(wording) and is_participle(participle) and preposition in PREPOSITIONS
         key = (wording.verb, preposition, statement.last.entity.id) if fits else number
-        if (first := merged.setdefault(key, statement)) is not statement:
-            earlier = first.wording.before.removesuffix(f" {preposition}").replace(" and", ",")
-            verbs = english.join(dict.fromkeys([*earlier.split(", "), participle]))
-            both = replace(wording, before=f"{verbs} {preposition}")
-            merged[key] = replace(first, wording=both, alone=both)
-    return list(merged.values())
+        groups.setdefault(key, []).append(statement)
+    return [same[0] if len(same) == 1 else _with_all_verbs(same) for same in groups.values()]
+
+
+def _with_all_verbs(same: Sequence[Statement]) -> Statement:
+    verbs = dict.fromkeys(statement.wording.before.split()[0] for statement in same)
+    preposition = same[0].wording.before.split()[-1]
+    wording = replace(same[0].wording, before=f"{english.join(verbs)} {preposition}")
+    return Statement(wording, wording, same[0].objects)
 
 
 def _extended(
