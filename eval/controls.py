@@ -68,10 +68,10 @@ def turns(corpus: Corpus) -> Iterator[Turn]:
         texts, rest = [], []
         for item in items:
             others = list(item.references)
-            held_out = others.pop(turn % len(others))
-            texts.append(held_out if turn <= len(others) else "")
+            texts.append(others.pop(turn % len(others)))
             rest.append(replace(item, references=tuple(others)))
-        yield Turn(replace(corpus, items=tuple(rest)), texts, places, list(map(bool, texts)))
+        counted = [turn < len(item.references) for item in items]
+        yield Turn(replace(corpus, items=tuple(rest)), texts, places, counted)
 
 
 def _typical(corpus: Corpus, seed: int) -> str:

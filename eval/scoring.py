@@ -11,15 +11,12 @@ import numpy as np
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, UsageError
 from nlgkit.eval import measuring
-from nlgkit.eval.choosing import choose_metrics, make_corpus
 from nlgkit.eval.controls import PEOPLE, Control, make_controls, turns
 from nlgkit.eval.ngrams import Floats
 from nlgkit.eval.results import Evaluation, Score, Unbeaten
 from nlgkit.eval.significance import PairedTest, Sampled, paired_tests, resampled_totals
 from nlgkit.metric import Corpus, Metric, Undefined
 from nlgkit.progress import Progress
-
-__all__ = ["Evaluation", "Score", "Unbeaten", "choose_metrics", "evaluate", "make_corpus"]
 
 MAX_SAMPLES = 100_000
 

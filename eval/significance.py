@@ -83,7 +83,7 @@ def paired_tests(
 
     # Systems that differ on k items give no stronger evidence than k tosses of a coin, though the
     # bootstrap would claim it. This also gives identical systems p = 1.
-    differing = [np.count_nonzero((a.rows != b.rows).any(axis=1)) for a, b in both]
+    differing = [_differing_items(a.rows, b.rows) for a, b in both]
     floor = np.minimum(1.0, 2.0 ** (1 - np.array(differing)))
     plain = np.maximum(_share_beyond(null, observed), floor)
 
@@ -97,6 +97,12 @@ def paired_tests(
         PairedTest(metric, a, b, float(gap), float(p), float(q))
         for (a, b), gap, p, q in zip(family, gaps, plain, corrected, strict=True)
     ]
+
+
+def _differing_items(first: Floats, second: Floats) -> int:
+    if first.shape != second.shape:
+        return len(first)
+    return int(np.count_nonzero((first != second).any(axis=1)))
 
 
 def _widening(items: int, samples: int) -> Floats:

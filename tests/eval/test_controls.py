@@ -68,3 +68,13 @@ def test_people_on_pascal(shared):
     scores = nlgkit.score([""] * 500, path, metrics="bleu-1", controls=True).others
     assert scores["people"]["bleu-1"].score == pytest.approx(63.8, abs=0.1)
     assert scores["word-salad"]["bleu-1"].score > scores["people"]["bleu-1"].score
+
+
+def test_a_users_metric_is_given_only_real_texts():
+    class Ratio(nlgkit.Metric):
+        name = "ratio"
+
+        def score(self, text, item):
+            return len(item.references[0]) / len(text)
+
+    assert not run(REFERENCES, Ratio).failures
