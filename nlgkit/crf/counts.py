@@ -65,7 +65,7 @@ def save_tables(tables: Tables, path: Path) -> None:
 
 def load_tables(path: PathLike) -> Tables:
     record = read_json(path)
-    if not isinstance(record, dict):
+    if not isinstance(record, dict) or "format" not in record:
         raise InputError("not a file from `nlgkit train priors`", path)
     check_format(record.get("format"), FORMAT, path)
     try:

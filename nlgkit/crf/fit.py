@@ -26,7 +26,7 @@ _MODIFIES = {
     "striped": {"cat", "zebra", "tiger", "accessory", "couch", "chair", "bed", "kite", "surfboard"},
     "colorful": _MADE | {"bird", "flower", "building", "food"},
 }
-# These nouns take only some colours. Any other is the light, the view or the picture on the screen.
+# These nouns take only some colours. Any other is the light, a plate or the picture on a screen.
 _COLOURS_OF = {
     "road": {"gray", "black"},
     "grass": {"green", "brown", "yellow", "golden"},
@@ -34,10 +34,14 @@ _COLOURS_OF = {
     "water": {"blue", "green", "gray", "brown"},
     "sky": {"blue", "gray", "white", "orange", "pink", "golden"},
     "tv": {"black", "gray"},
-    "window": set(),
-    "zebra": set(),
-    "giraffe": set(),
+    "elephant": {"gray", "brown"},
+    "apple": {"red", "green", "yellow"},
+    "banana": {"yellow", "green"},
+    "broccoli": {"green"},
+    "carrot": {"orange"},
+    "stop sign": {"red"},
 }
+_COLOURLESS = {"window", "zebra", "giraffe", "pizza", "sandwich", "hot dog", "orange", "wine glass"}
 
 _FLIES = {"airplane", "bird", "kite", "frisbee"}
 _GROUNDED = {"person", "animal", "vehicle", "furniture", "fire hydrant", "parking meter"}
@@ -112,10 +116,10 @@ _THINGS_TAKE = {
 @cache
 def modifier_fits(noun: str, modifier: str) -> bool:
     """A person takes none, since "the black person" reads as race; nor is a road furry."""
-    if modifier == noun or _is(noun, {"person", "place"}):
+    if _is(noun, {"person", "place"}):
         return False
     if modifier in COLOURS:
-        return modifier in _COLOURS_OF.get(noun, COLOURS)
+        return noun not in _COLOURLESS and modifier in _COLOURS_OF.get(noun, COLOURS)
     return modifier not in _MODIFIES or _is(noun, _MODIFIES[modifier])
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,13 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.english import PREPOSITIONS
-from nlgkit.errors import ModelError, NlgkitError
-from nlgkit.formats.files import write_atomic
-from nlgkit.formats.records import check_format
+from nlgkit.errors import InputError, unknown
+from nlgkit.formats.text import PathLike
+from nlgkit.vision.heads import store
 
 Floats = NDArray[np.float64]
 
-FORMAT = 1
 SHIPPED = Path(__file__).with_name("prepositions.npz")
 GROUPS = tuple(PREPOSITIONS)
 # Annotators chose one word a pair, yet two things that touch are near whatever else they are.
@@ -25,11 +23,18 @@ LEAST_NEAR = 0.4
 IN_AS_ON = 0.8
 
 _IN, _ON, _NEAR, _AROUND = map(GROUPS.index, ("in", "on", "near", "around"))
+_LAYERS = range(3)
+_WIDTHS = (23, "hidden", "more hidden", "words")  # from the columns of `features` to the groups
+_LAYOUT: store.Layout = {
+    "words": ("words",),
+    **{f"weights{layer}": _WIDTHS[layer : layer + 2] for layer in _LAYERS},
+    **{f"biases{layer}": (_WIDTHS[layer + 1],) for layer in _LAYERS},
+}
 
 
 @dataclass(frozen=True, eq=False)
 class BoxModel:
-    """A perceptron with rectified hidden layers, whose outputs are the groups that it learnt."""
+    """A perceptron with two rectified hidden layers, whose outputs are the groups that it learnt."""
 
     groups: tuple[str, ...]
     weights: tuple[Floats, ...]
@@ -95,31 +100,20 @@ def sizes(boxes: Floats) -> Floats:
     return np.maximum(boxes[..., 2:] - boxes[..., :2], 1.0)
 
 
-def save_model(model: BoxModel, path: Path) -> None:
-    arrays = {"format": np.array(FORMAT), "groups": np.array(model.groups)}
-    for layer, (weights, biases) in enumerate(zip(model.weights, model.biases, strict=True)):
-        arrays[f"weights{layer}"] = weights.astype(np.float32)
-        arrays[f"biases{layer}"] = biases.astype(np.float32)
-    with write_atomic(path) as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
+def save_model(model: BoxModel, path: PathLike) -> None:
+    arrays = {"words": np.array(model.groups)}
+    for layer in _LAYERS:
+        arrays[f"weights{layer}"] = model.weights[layer].astype(np.float32)
+        arrays[f"biases{layer}"] = model.biases[layer].astype(np.float32)
+    store.save(path, "prepositions", arrays)
 
 
-def load_model(path: Path) -> BoxModel:
-    try:
-        with np.load(path, allow_pickle=False) as arrays:
-            check_format(arrays["format"].item(), FORMAT, path)
-            layers = range(sum(name.startswith("weights") for name in arrays))
-            model = BoxModel(
-                tuple(arrays["groups"].tolist()),
-                tuple(arrays[f"weights{layer}"].astype(np.float64) for layer in layers),
-                tuple(arrays[f"biases{layer}"].astype(np.float64) for layer in layers),
-            )
-        box = np.array([[0.0, 0.0, 1.0, 1.0]])
-        model.scores(box, box)  # arrays that do not fit each other fail here, not mid-run
-    except NlgkitError:
-        raise
-    except OSError as error:
-        raise ModelError(f"{path}: cannot be read: {error.strerror or error}") from error
-    except (EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile) as error:
-        raise ModelError(f"{path}: not a model from `nlgkit train prepositions`") from error
-    return model
+def load_model(path: PathLike) -> BoxModel:
+    arrays = store.load(path, "prepositions", _LAYOUT)
+    groups = tuple(arrays["words"].tolist())
+    if strange := sorted(set(groups) - set(GROUPS)):
+        raise InputError(unknown("preposition group", strange[0], GROUPS), path)
+    weights, biases = (
+        tuple(arrays[f"{part}{n}"] for n in _LAYERS) for part in ("weights", "biases")
+    )
+    return BoxModel(groups, weights, biases)

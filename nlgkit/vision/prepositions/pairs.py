@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
-from pathlib import Path
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class Prepositions:
     """The preposition functions. `model` is a file from `nlgkit train prepositions`."""
 
     def __init__(self, model: PathLike | None = None) -> None:
-        self._model = load_model(Path(model or SHIPPED))
+        self._model = load_model(model or SHIPPED)
 
     def relate(self, regions: Sequence[Region], size: tuple[int, int]) -> tuple[Pair, ...]:
         """Scores each group of prepositions, in both orders, for the pairs worth a remark."""

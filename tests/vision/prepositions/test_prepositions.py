@@ -109,7 +109,8 @@ def test_a_model_of_format_1_opens():
 
 
 @pytest.mark.parametrize(
-    ("arrays", "message"), [({"format": 2}, "newer"), ({"x": 1}, "not a model")]
+    ("arrays", "message"),
+    [({"format": 2, "kind": "prepositions"}, "newer"), ({"x": 1}, "not a model")],
 )
 def test_a_wrong_model_is_refused(tmp_path, arrays, message):
     np.savez(tmp_path / "model.npz", **arrays)
