@@ -122,7 +122,7 @@ def compare(
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         version=__version__,
     )
-    result = Comparison(run, [*inputs, *(loaded.paths if loaded else ())])
+    result = Comparison(run, [*inputs, *(loaded.paths if loaded else ())], brief=not wanted)
     if output is not None:
         result.save(output, progress=progress)
     return result

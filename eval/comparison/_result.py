@@ -25,8 +25,8 @@ from nlgkit.progress import Progress
 class Comparison:
     """The result of `compare`. It prints as a table, and shows as one in a notebook."""
 
-    def __init__(self, run: Run, inputs: Sequence[PathLike] = ()) -> None:
-        self._run, self._inputs = run, inputs
+    def __init__(self, run: Run, inputs: Sequence[PathLike], brief: bool) -> None:
+        self._run, self._inputs, self._brief = run, inputs, brief
         #: By system, then by metric.
         self.scores: dict[str, dict[str, Score]] = {r.name: dict(r.scores) for r in run.systems}
         #: The same for the control rows. Without references there are none.
@@ -36,7 +36,7 @@ class Comparison:
         #: Sentences on which items were not compared and why, or were matched in a doubtful way.
         self.left_out: tuple[str, ...] = tuple(run.left_out)
         #: Sentences on scores that are missing, or no better than a control's.
-        self.warnings: tuple[str, ...] = tuple(findings.warnings(run))
+        self.warnings: tuple[str, ...] = tuple(findings.warnings(run, brief=True))
         #: The report's path, once the run is saved.
         self.report: Path | None = None
 
@@ -70,7 +70,7 @@ class Comparison:
 
     def __str__(self) -> str:
         width = shutil.get_terminal_size((100, 0)).columns
-        tables = filter(None, (paper(self._run), leaderboard(self._run)))
+        tables = filter(None, (paper(self._run), leaderboard(self._run, self._brief)))
         parts = [*(to_text(table, width) for table in tables), findings.verdict(self._run)]
         return "\n\n".join(filter(None, parts))
 

@@ -33,9 +33,10 @@ def verdict(run: Run) -> str | None:
     return f"{first.name} has {best}, and is significantly ahead of {rivals}."
 
 
-def warnings(run: Run) -> list[str]:
-    """Scores that are missing, and scores that should not be taken at face value."""
-    return [*_no_references(run), *_undefined(run), *_few(run), *_fooled(run), *_unbeaten(run)]
+def warnings(run: Run, brief: bool = False) -> list[str]:
+    """Scores that are missing or not to be trusted. In brief, one sentence for each control."""
+    controls = _unbeaten_in_brief(run) if brief else [*_fooled(run), *_unbeaten(run)]
+    return [*_no_references(run), *_undefined(run), *_few(run), *controls]
 
 
 def _no_references(run: Run) -> list[str]:
@@ -90,6 +91,20 @@ def _unbeaten(run: Run) -> list[str]:
         for row in run.standings()
         if row.name in metrics
     ]
+
+
+def _unbeaten_in_brief(run: Run) -> list[str]:
+    found = []
+    for control in run.controls:
+        cases = [case for case in run.unbeaten if case.control == control.name]
+        if systems := list(dict.fromkeys(case.system for case in cases)):
+            metrics = list(dict.fromkeys(case.metric for case in cases))
+            who = _listed(systems) if len(systems) <= MOST_NAMED else f"{len(systems)} systems"
+            verb, where = (
+                ("does", _among(run, metrics)) if len(systems) == 1 else ("do", "some metrics")
+            )
+            found.append(f"{who} {verb} not beat the control {control.name} on {where}.")
+    return found
 
 
 def _among(run: Run, metrics: list[str]) -> str:

@@ -10,13 +10,16 @@ from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
 
 # Table 1 of Kulkarni et al. 2011, times 100, by our names for its rows.
 PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": (20, 30)}
+# Left out of a brief leaderboard, so that it fits a terminal. BLEU-1 has a table of its own.
+SECONDARY = {"bleu-1", "bleu-2", "bleu-3", "meteor", "rouge-l", *(f"bleu-{n}-syn" for n in "1234")}
 FEWER = "People have one reference fewer than the systems."
 BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
 
 
-def leaderboard(run: Run) -> Table:
+def leaderboard(run: Run, brief: bool = False) -> Table:
     """Every row on every metric, best system first by the first metric."""
-    metrics = sorted(run.metrics, key=lambda metric: metric != run.headline)
+    shown = [m for m in run.metrics if not (brief and m in SECONDARY)]
+    metrics = sorted(shown, key=lambda metric: metric != run.headline)
     lines = [
         Line([Cell(row.name), *(_cell(run, row, m) for m in metrics)], row.kind == "control")
         for row in (*run.standings(), *run.controls)
@@ -29,6 +32,7 @@ def leaderboard(run: Run) -> Table:
         "† does not beat a control.": any(c.unbeaten for c in cells),
         "↓ lower is better.": not all(run.metrics.values()),
         FEWER: bool(run.controls),
+        f"The report has {len(run.metrics) - len(shown)} more metrics.": shown != list(run.metrics),
     }
     caption = " ".join(sentence for sentence, applies in legend.items() if applies)
     header = ["System", *(_heading(run, metric) for metric in metrics)]

@@ -19,9 +19,6 @@ from nlgkit.parsing.settings import Settings
 if TYPE_CHECKING:
     from nlgkit.eval.comparison import Comparison
 
-# The report has them all; a terminal should not lose the table to them.
-WARNINGS_SHOWN = 12
-
 
 @with_photo_options
 def command(
@@ -98,10 +95,8 @@ def show(result: Comparison) -> None:
     say("")
     for sentence in result.left_out:
         say(f"Note: {sentence}")
-    for sentence in result.warnings[:WARNINGS_SHOWN]:
+    for sentence in result.warnings:
         say(f"Warning: {sentence}")
-    if len(result.warnings) > WARNINGS_SHOWN:
-        say(f"... and {len(result.warnings) - WARNINGS_SHOWN} more warnings in the report.")
     say(f"Report: {result.report}")
 
 

@@ -43,7 +43,11 @@ def test_the_papers_table_goes_to_standard_output(world, cli):
     figures = [f"{ours[metric]['score']:.2f}" for metric in ("bleu-1", "bleu-1-syn")]
     assert result.status == 0
     assert ["triples", *figures, "20", "30"] in [line.split() for line in result.out.splitlines()]
-    assert all(f"{score['score']:.2f}" in result.out for score in ours.values())
+    assert all(f"{ours[m]['score']:.2f}" in result.out for m in ("cider", "bleu-4", "coverage"))
+    assert "METEOR" not in result.out
+    assert (
+        "METEOR" in cli("compare", "scenes.jsonl", "-g", "triples", "-m", "meteor", "-o", "run").out
+    )
     assert "report.html" in result.err
     assert "Warning: triples does not beat" in result.err
 

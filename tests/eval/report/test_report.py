@@ -39,7 +39,7 @@ def test_it_is_one_file_with_charts_and_a_note(world, page, report):
     result = report(note="The references are model-written.")
     assert [url for url in requests if not url.startswith("data:")] == [result.report.as_uri()]
     expect(page.locator("#note")).to_have_text("The references are model-written.")
-    expect(page.locator("#warnings")).to_contain_text("dreamer does not beat")
+    expect(page.locator("#warnings")).to_contain_text("faithful does not beat word-salad on BLEU-1")
     expect(page.locator("#scatter-title")).to_have_text("Quality against faithfulness")
     expect(page.locator("#matrix .better").first).to_be_visible()
     assert page.locator("#buckets svg > text").all_text_contents()[-2:] == ["4+", "n=12"]
