@@ -25,6 +25,7 @@ WORKING_PIXELS = 600_000
 # A JPEG is decoded at up to an eighth of its size; the other formats must fit in memory whole.
 MAX_JPEG_PIXELS = 250_000_000
 MAX_PIXELS = 110_000_000
+MAX_SIDE = 200_000  # a thin strip costs memory by its length, not by its pixels
 
 _FORMATS = ("PNG", "WEBP", "AVIF", "TIFF", "GIF", "BMP", "HEIF")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
@@ -125,6 +126,8 @@ def _decode(image: Image.Image) -> Photo:
     limit = MAX_JPEG_PIXELS if image.format == "JPEG" else MAX_PIXELS
     if width * height > limit:
         raise InputError(f"has {width:,} x {height:,} pixels; the limit is {limit:,}")
+    if max(width, height) > MAX_SIDE:
+        raise InputError(f"has {width:,} x {height:,} pixels; the limit is {MAX_SIDE:,} a side")
     if image.format == "JPEG":
         image.draft(None, _working_size(width, height))
         image.load()

@@ -124,12 +124,12 @@ def test_reducing_in_bands_equals_reducing_whole():
     assert np.array_equal(pixels, large.resize(pixels.shape[1::-1], Image.Resampling.HAMMING))
 
 
-@pytest.mark.parametrize("side", [11_000, 30_000])
-def test_a_png_past_the_limit_is_refused_by_its_header(side):
+@pytest.mark.parametrize("size", [(11_000, 11_000), (30_000, 30_000), (1, 100_000_000)])
+def test_a_png_past_the_limit_is_refused_by_its_header(size):
     data = bytearray(saved(CLEAN, "PNG"))
-    data[16:24] = struct.pack(">II", side, side)
+    data[16:24] = struct.pack(">II", *size)
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    with pytest.raises(InputError, match="the limit is 110,000,000"):
+    with pytest.raises(InputError, match=r"the limit is (110,000,000|200,000 a side)"):
         decoded(bytes(data))
 
 
