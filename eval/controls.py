@@ -53,7 +53,8 @@ def make_controls(corpus: Corpus, seed: int) -> dict[str, Control]:
     return {
         PEOPLE: Control(people),
         TYPICAL: Control(
-            f"One reference for every item: the best by mean BLEU of up to {CANDIDATES} drawn.",
+            f"One reference for every item: the best by mean BLEU of up to {CANDIDATES} drawn. "
+            "Its own item scores it against the other references, if there are any.",
             _typical(corpus, seed),
         ),
         SALAD: Control("The references' commonest words, for every item.", _salad(corpus)),
@@ -72,6 +73,15 @@ def turns(corpus: Corpus) -> Iterator[Turn]:
             rest.append(replace(item, references=tuple(others)))
         counted = [turn < len(item.references) for item in items]
         yield Turn(replace(corpus, items=tuple(rest)), texts, places, counted)
+
+
+def without(corpus: Corpus, text: str) -> Corpus:
+    """The corpus without this reference. On a small set, matching itself would flatter it."""
+    items = list(corpus.items)
+    for at, item in enumerate(items):
+        if text in item.references and (rest := tuple(r for r in item.references if r != text)):
+            items[at] = replace(item, references=rest)
+    return replace(corpus, items=tuple(items))
 
 
 def _typical(corpus: Corpus, seed: int) -> str:

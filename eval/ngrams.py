@@ -53,11 +53,11 @@ class Texts:
         self._units = np.fromiter(map(numbers.__getitem__, chain.from_iterable(texts)), np.int64)
         self._kinds = len(numbers)
 
-    def tables(self, orders: int) -> Iterator[Table]:
-        """The table of each order from 1 to `orders`."""
+    def tables(self, orders: int, part: int = 0, parts: int = 1) -> Iterator[Table]:
+        """The table of each order up to `orders`, or one of its parts. Parts share no n-gram."""
         # An entry for each place where an n-gram starts: its text, the units left, its number.
-        place = np.arange(len(self._units))
-        text = np.repeat(np.arange(len(self.lengths)), self.lengths)
+        place = np.flatnonzero(self._units % parts == part)
+        text = np.repeat(np.arange(len(self.lengths)), self.lengths)[place]
         left = np.cumsum(self.lengths)[text] - place
         gram = np.zeros_like(place)
         for order in range(orders):

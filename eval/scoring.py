@@ -11,7 +11,7 @@ import numpy as np
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, UsageError
 from nlgkit.eval import measuring
-from nlgkit.eval.controls import PEOPLE, Control, make_controls, turns
+from nlgkit.eval.controls import PEOPLE, TYPICAL, Control, make_controls, turns, without
 from nlgkit.eval.ngrams import Floats
 from nlgkit.eval.results import Evaluation, Score, Unbeaten
 from nlgkit.eval.significance import PairedTest, Sampled, paired_tests, resampled_totals
@@ -44,6 +44,8 @@ def evaluate(
     for row in texts:
         if row == PEOPLE and row in added:
             sheet.add_people(corpus)
+        elif row == TYPICAL and row in added:
+            sheet.add(row, texts[row], without(corpus, texts[row][0]))
         else:
             sheet.add(row, texts[row], corpus)
     report("Scoring", total, total)

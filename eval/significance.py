@@ -112,7 +112,7 @@ def _widening(items: int, samples: int) -> Floats:
     items give a false alarm 23% of the time. From a few hundred items on, it changes nothing.
     """
     variances: Floats = np.random.default_rng(0).chisquare(max(items - 1, 1), samples) / items
-    return variances**-0.5
+    return 1 / np.sqrt(variances)
 
 
 def _share_beyond(null: Floats, observed: Floats) -> Floats:

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from nlgkit import Corpus, Metric, Undefined
-from nlgkit.eval.ngrams import Floats, Texts
+from nlgkit.eval.ngrams import BATCH, Floats, Texts
 from nlgkit.eval.precision import tokenized
 
 ORDERS = 4
 SIGMA = 6.0  # of the Gaussian penalty on the difference in length
 SCALE = 10 * 100  # CIDEr-D's own factor of 10, shown times 100
+# An n-gram's weight depends on every item, so a large set is split by n-gram to save memory.
+MOST_PARTS = 16
 
 
 class Cider(Metric):
@@ -47,14 +49,17 @@ class Cider(Metric):
 
 def _cosines(texts: Texts) -> Floats:
     """Each reference's clipped cosine with its hypothesis, as a mean over the orders."""
-    total = np.zeros(len(texts.lengths))
-    for table in texts.tables(ORDERS):
-        referenced = np.maximum.reduceat(table.in_reference, table.starts) > 0
-        items = np.bincount(table.gram[table.starts], referenced)
-        weight = (np.log(len(texts.hypothesis) / np.maximum(items, 1)) ** 2)[table.gram]
-        clipped = np.minimum(table.in_hypothesis, table.in_reference)
-        product = texts.per_text(table, clipped * table.in_reference * weight)
-        norm = np.sqrt(texts.per_text(table, table.count**2 * weight))
-        norms = norm * norm[texts.hypothesis][texts.item]
-        total += np.divide(product, norms, out=np.zeros_like(norms), where=norms > 0)
-    return total / ORDERS
+    products, squares = np.zeros((2, ORDERS, len(texts.lengths)))
+    parts = min(MOST_PARTS, 1 + int(texts.lengths.sum()) // BATCH)
+    for part in range(parts):
+        for order, table in enumerate(texts.tables(ORDERS, part, parts)):
+            referenced = np.maximum.reduceat(table.in_reference, table.starts) > 0
+            items = np.bincount(table.gram[table.starts], referenced)
+            weight = (np.log(len(texts.hypothesis) / np.maximum(items, 1)) ** 2)[table.gram]
+            clipped = np.minimum(table.in_hypothesis, table.in_reference)
+            products[order] += texts.per_text(table, clipped * table.in_reference * weight)
+            squares[order] += texts.per_text(table, table.count**2 * weight)
+    norms = np.sqrt(squares * squares[:, texts.hypothesis[texts.item]])
+    cosines = np.divide(products, norms, out=np.zeros_like(norms), where=norms > 0)
+    mean: Floats = cosines.mean(axis=0)
+    return mean

@@ -70,8 +70,10 @@ class Semantic(Metric):
         from tokenizers import Tokenizer
 
         try:
-            words = fetch(REPO, REVISION, "tokenizer.json", self._folder)
-            graph = fetch(REPO, REVISION, "onnx/model.onnx", self._folder)
+            words, graph = (
+                fetch(REPO, REVISION, name, self._folder, option="-m semantic:networks=DIR")
+                for name in ("tokenizer.json", "onnx/model.onnx")
+            )
             session = onnxruntime.InferenceSession(graph, providers=["CPUExecutionProvider"])
             return Tokenizer.from_file(str(words)).compile(), session
         except ModelError as error:

@@ -96,8 +96,8 @@ def _table(agreement: Agreement) -> str:
         lines.append(
             [name, f"{count:,}", *("-" if v is None else f"{100 * v:.1f}" for v in values)]
         )
-        undefined = f"undefined: {_reason(agreement, name)}"
-        notes.append(undefined if found.pearson is None else agreement.signatures[name])
+        reason = _reason(agreement, name) if found.pearson is None else None
+        notes.append(scoring.note(agreement.signatures[name], reason, agreement.failures))
     return scoring.columns(lines, notes)
 
 

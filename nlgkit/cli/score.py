@@ -103,7 +103,7 @@ def _table(scores: Scores) -> str:
             if row in tested:
                 test = scores.test(name, row)
                 lines[-1].append(f"{test.p_corrected:.3f}" if test else "-")
-        notes.append(f"undefined: {own.reason}" if own.reason else own.signature)
+        notes.append(scoring.note(own.signature, own.reason, scores.failures))
     return scoring.columns(lines, notes)
 
 

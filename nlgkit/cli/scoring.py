@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from nlgkit.errors import Failure
 from nlgkit.eval.tokenize import TokenizerName
 
 RefsOption = Annotated[
@@ -40,6 +41,13 @@ TokenizeOption = Annotated[
     typer.Option("--tokenize", help="[default: 13a for WebNLG, else caption]"),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
+
+
+def note(signature: str, reason: str | None, failures: Sequence[Failure]) -> str:
+    """The signature, or why there is no number. A failure is told in full on standard error."""
+    if any(failure.message == reason for failure in failures):
+        return "failed"
+    return f"undefined: {reason}" if reason else signature
 
 
 def columns(lines: Sequence[Sequence[str]], notes: Sequence[str]) -> str:

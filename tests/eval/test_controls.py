@@ -78,3 +78,7 @@ def test_a_users_metric_is_given_only_real_texts():
             return len(item.references[0]) / len(text)
 
     assert not run(REFERENCES, Ratio).failures
+
+
+def test_the_typical_reference_gets_no_credit_for_matching_itself():
+    assert max(run(REFERENCES, "rouge-l").item_scores("typical-reference", "rouge-l")) < 100

@@ -18,7 +18,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 import nlgkit
 from nlgkit.eval import ngrams
-from nlgkit.eval.metrics import rouge
+from nlgkit.eval.metrics import cider, rouge
 from nlgkit.formats.references import read_references
 
 PLAIN = ["a", "dog", "cat", "on", "sofa"]
@@ -51,10 +51,11 @@ def test_bleu_and_chrf_equal_sacrebleu(data, batch):
         assert ours[name].score == pytest.approx(expected, abs=1e-9)
 
 
-@given(sets(PLAIN, least=2))
-def test_rouge_and_cider_equal_pycocoevalcap_item_by_item(data):
+@given(sets(PLAIN, least=2), st.sampled_from([3, ngrams.BATCH]))
+def test_rouge_and_cider_equal_pycocoevalcap_item_by_item(data, batch):
     texts, references = data
-    ours = nlgkit.score(texts, references, metrics=["rouge-l", "cider"])
+    with mock.patch.object(cider, "BATCH", batch):
+        ours = nlgkit.score(texts, references, metrics=["rouge-l", "cider"])
     for name, oracle in (("rouge-l", Rouge()), ("cider", Cider())):
         _, each = oracle.compute_score(
             dict(enumerate(references)), {n: [t] for n, t in enumerate(texts)}
