@@ -111,8 +111,8 @@ def _widening(items: int, samples: int) -> Floats:
     A small set gives only a rough idea of its own spread. Without this, five equal systems on ten
     items give a false alarm 23% of the time. From a few hundred items on, it changes nothing.
     """
-    variances: Floats = np.random.default_rng(0).chisquare(max(items - 1, 1), samples) / items
-    return 1 / np.sqrt(variances)
+    variances = np.random.default_rng(0).chisquare(max(items - 1, 1), samples) / items
+    return np.asarray(variances**-0.5, dtype=np.float64)
 
 
 def _share_beyond(null: Floats, observed: Floats) -> Floats:
