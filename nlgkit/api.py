@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nlgkit.errors import Failure, InputError
 from nlgkit.formats.text import PathLike
 from nlgkit.generation import Output, run_generator
 from nlgkit.generator import Generator
 from nlgkit.inputs import Input, load
+from nlgkit.parsing import Settings, parse
 from nlgkit.registry import GeneratorLike, Registry
 from nlgkit.scene import Scene
-
-if TYPE_CHECKING:
-    from nlgkit.parsing import Settings
 
 DEFAULT_GENERATOR = "compose"
 
@@ -42,14 +39,10 @@ def describe(
     settings: Settings | None = None,
 ) -> str:
     """The description of one photo. For many, `generate` loads the networks only once."""
-    from nlgkit.parsing import Settings, parse_photos
-
     _, chosen = Registry(plugins).generator(generator)
     if Path(photo).is_dir():
         raise InputError("this is a folder; nlgkit.generate describes many photos", photo)
-    [scene] = parse_photos([Path(photo)], settings or Settings(), None)
-    if isinstance(scene, Failure):
-        raise InputError(scene.message)
+    [scene] = parse(photo, settings=settings)
     return chosen.generate(scene)
 
 

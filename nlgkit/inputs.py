@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from nlgkit.errors import (
     PLUGIN_FAULTS,
@@ -22,14 +22,12 @@ from nlgkit.errors import (
 from nlgkit.formats import notation
 from nlgkit.formats.ids import Keyed
 from nlgkit.formats.text import PathLike, suffix
+from nlgkit.parsing import Settings, is_photo_input, parse_photos
 from nlgkit.progress import Progress
 from nlgkit.reader import Reader
 from nlgkit.readers import Text, WebNLG
 from nlgkit.registry import Registry
 from nlgkit.scene import Scene
-
-if TYPE_CHECKING:
-    from nlgkit.parsing import Settings
 
 #: Paths, scenes, or triples in the paper's notation; one, or several of a kind.
 Input = PathLike | Scene | Iterable[PathLike] | Iterable[Scene]
@@ -50,9 +48,8 @@ def load(
     progress: Progress | None = None,
 ) -> Source:
     """Scenes are read as they are asked for. A photo that fails comes as a `Failure`."""
-    given: Iterator[Any] = iter(
-        [source] if isinstance(source, str | os.PathLike | Scene) else source
-    )
+    several = isinstance(source, Iterable) and not isinstance(source, str)
+    given: Iterator[Any] = iter(source if several else [source])  # type: ignore[arg-type]
     first = next(given, None)
     if first is None:
         raise UsageError("there is nothing to read: give photos, triples or scenes")
@@ -60,7 +57,7 @@ def load(
     if isinstance(first, Scene):
         return Source(_checked(given, None))
     if isinstance(first, str) and first.lstrip().startswith("<"):
-        lines = (line for text in given for line in text.split("\n"))
+        lines = (line for text in given for line in str(text).split("\n"))
         return Source(notation.parse_lines(lines, "the triples"))
     return _load_paths(tuple(map(_path, given)), registry, settings, progress)
 
@@ -85,12 +82,8 @@ def _load_paths(
     cls = None if path.is_dir() else claimed.get(suffix(path))
     if cls and len(paths) > 1:
         raise UsageError(f"{path} holds triples, and only one such file is read at a time")
-    if not cls and str(path) != "-":
-        from nlgkit import parsing
-
-        if len(paths) > 1 or (parsing.is_photo_input(path) and not _is_webnlg_folder(path)):
-            scenes = parsing.parse_photos(paths, settings or parsing.Settings(), progress)
-            return Source(scenes, paths=paths)
+    if len(paths) > 1 or (not cls and is_photo_input(path) and not _is_webnlg_folder(path)):
+        return Source(parse_photos(paths, settings or Settings(), progress), paths=paths)
     return _read(cls or (WebNLG if path.is_dir() else Text), path)
 
 
@@ -101,7 +94,6 @@ def _dotted(ending: str) -> str:
 def _is_webnlg_folder(path: Path) -> bool:
     """PASCAL keeps XML beside its photos, so it takes XML and no photo."""
     from nlgkit.formats.webnlg import xml_files
-    from nlgkit.parsing import is_photo_input
 
     if not path.is_dir() or not xml_files(path):
         return False

@@ -88,7 +88,7 @@ class _Bars:
                 return
             self._bars = self._stack.enter_context(_rich_bars())
         if stage not in self._tasks:
-            self._tasks[stage] = self._bars.add_task(stage)
+            self._tasks[stage] = self._bars.add_task(stage, visible=False)
         self._bars.update(self._tasks[stage], completed=done, total=total, visible=done != total)
 
 

@@ -1,0 +1,73 @@
+import dataclasses
+import json
+
+import pytest
+from PIL import Image
+
+import nlgkit
+from nlgkit import Entity, Relation, Scene, demo
+
+SAMPLES = {sample.path.stem: sample.path for sample in demo.samples()}
+
+
+def test_every_public_name_is_there():
+    assert [getattr(nlgkit, name) for name in nlgkit.__all__]
+    with pytest.raises(AttributeError):
+        nlgkit.Secne  # noqa: B018
+
+
+def test_a_scene_cannot_be_changed():
+    modifiers = ["brown"]
+    scene = Scene("1", [Entity("e1", "dog", modifiers)], [Relation("e1", "near", "e1")])
+    modifiers.append("wet")
+    assert scene.entity("e1").modifiers == ("brown",)
+    assert scene in {scene}
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        scene.entities = ()
+
+
+def test_generate_takes_notation_scenes_and_files(tmp_path, capsys):
+    (tmp_path / "t.txt").write_text("<cow>\n")
+    cow = Scene("1", [Entity("e1", "cow")])
+    for source in ("<cow>", ["<cow>"], cow, iter([cow]), tmp_path / "t.txt"):
+        assert nlgkit.generate(source, "triples") == [nlgkit.Output("1", "cow")]
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("source", [[], [3], 3, None, ["<cow>", 3], [Scene("1"), Scene("1")]])
+def test_generate_refuses_what_is_no_source(source):
+    with pytest.raises(nlgkit.NlgkitError):
+        nlgkit.generate(source, "triples")
+
+
+def test_describe_says_what_the_photo_shows(cli):
+    text = nlgkit.describe(SAMPLES["chelsea"])
+    assert "cat" in text
+    assert cli("describe", SAMPLES["chelsea"]).out == text + "\n"
+
+
+def test_describe_names_each_photo_and_generator(cli):
+    result = cli("describe", SAMPLES["chelsea"], SAMPLES["coffee"], "-g", "glue", "-g", "t=triples")
+    assert [line.split(": ")[:2] for line in result.out.splitlines()] == [
+        [photo, label] for photo in ("chelsea", "coffee") for label in ("glue", "t")
+    ]
+
+
+def test_a_bad_photo_keeps_its_place_among_the_outputs(tmp_path):
+    for name in "ac":
+        (tmp_path / f"{name}.jpg").write_text("no photo")
+    Image.new("RGB", (200, 200), "gray").save(tmp_path / "b.png")
+    outputs = nlgkit.generate(tmp_path)
+    assert [(o.id, bool(o.text), bool(o.failure)) for o in outputs] == [
+        ("a", False, True),
+        ("b", True, False),
+        ("c", False, True),
+    ]
+
+
+def test_the_demo_scores_every_generator_and_says_who_wrote_the_references(cli, tmp_path):
+    assert cli("demo", "-o", tmp_path).status == 0
+    systems = json.loads((tmp_path / "scores.json").read_text())["systems"]
+    for name in ("glue", "template", "simplenlg", "compose", "triples"):
+        assert systems[name]["bleu-1"]["score"] > 0
+    assert "model-written" in (tmp_path / "report.html").read_text()
