@@ -117,5 +117,5 @@ def _widening(items: int, samples: int) -> Floats:
 
 def _share_beyond(null: Floats, observed: Floats) -> Floats:
     # The margin keeps a tie a tie when rounding has parted the two.
-    beyond: Floats = (null >= observed[:, None] - 1e-9).sum(axis=1)
-    return (1 + beyond) / (1 + null.shape[1])
+    beyond = (null >= observed[:, None] - 1e-9).sum(axis=1)
+    return np.asarray((1 + beyond) / (1 + null.shape[1]), dtype=np.float64)
