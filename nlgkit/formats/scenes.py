@@ -65,7 +65,7 @@ def _present(item: object, fields: tuple[str, ...]) -> dict[str, Any]:
 
 def _entity(record: Any, number: int) -> Entity:
     _check_fields(record, "entity", _ENTITY_FIELDS, ("noun",))
-    kind = record.get("kind") or "thing"
+    kind: Any = record.get("kind") or "thing"
     noun = record["noun"]
     if kind == "value" and _is_number(noun):
         noun = str(noun)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+from collections.abc import Mapping
 
 from nlgkit.cli.common import DebugOption, PluginOption, finish
 from nlgkit.options import options_of
@@ -12,7 +13,7 @@ from nlgkit.registry import Registry
 def command(plugin: PluginOption = None, debug: DebugOption = False) -> None:
     """Show each generator, metric and reader, where it came from, and its options."""
     registry = Registry(plugin)
-    sections = {
+    sections: dict[str, Mapping[str, type]] = {
         "Generators": registry.generators,
         "Metrics": registry.metrics,
         "Readers": registry.readers,
