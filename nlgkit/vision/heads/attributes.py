@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from nlgkit.english.vocabulary import COLOURS
+from nlgkit.formats.text import PathLike
 from nlgkit.vision.heads import colour, store
 from nlgkit.vision.heads.figure import Figures
 from nlgkit.vision.heads.grid import Floats, Span, cover, sigmoid, unit
@@ -49,7 +50,7 @@ class Attributes:
     banks: tuple[Bank, ...]  # as _BANKS names them
 
     @classmethod
-    def load(cls, path: store.PathLike | None) -> Attributes:
+    def load(cls, path: PathLike | None) -> Attributes:
         layout: dict[str, tuple[int | str, ...]] = {
             "nouns": ("nouns",),
             "figures": ("nouns", store.FEATURES + 1),

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from nlgkit.vision.heads.grid import Floats, Span
 from nlgkit.vision.photo import Pixels
@@ -38,29 +41,19 @@ def to_lab(rgb: Pixels) -> Floats:
     return np.asarray(bent @ _LAB.T - np.array([16, 0, 0], np.float32), np.float32)
 
 
-def own_pixels(pixels: Pixels, figure: Floats, span: Span) -> tuple[Floats, Floats, Floats]:
-    """Sample points' shares in each lightness and each tint, and how surely each is the object."""
+def histogram(pixels: Pixels, figure: Floats, span: Span) -> Floats:
+    """The root of the figure's share in each bin, so that Euclidean distance is Hellinger's."""
     lab = to_lab(_sample(pixels, span, cv2.INTER_NEAREST).reshape(-1, 3))
     chroma = np.hypot(lab[:, 1], lab[:, 2])[:, None]
     tint = _shares(lab[:, 1:] / np.sqrt(chroma + 2), _TINTS, _TINT_WIDTH)
     light = _shares(lab[:, :1], _LIGHTNESS[:, None], _LIGHTNESS_WIDTH)
-
-    # A patch at the outline holds background too. Colours that are common outside give it away.
-    prior = _sample(figure, span, cv2.INTER_LINEAR).ravel()
-    own, other = ((light.T * weight) @ tint for weight in (prior, 1 - prior))
-    own_share = ((light @ ((own + 1e-3) / (own + other + 2e-3))) * tint).sum(axis=1)
-    odds_for, odds_against = prior * own_share, (1 - prior) * (1 - own_share)
-    return light, tint, prior * odds_for / (odds_for + odds_against + 1e-6)
-
-
-def histogram(pixels: Pixels, figure: Floats, span: Span) -> Floats:
-    """Square roots of the shares, so that Euclidean distance is Hellinger's."""
-    light, tint, weight = own_pixels(pixels, figure, span)
+    # Squared, since a patch at the outline holds background too.
+    weight = _sample(figure, span, cv2.INTER_LINEAR).ravel() ** 2
     counts = ((light.T * weight) @ tint).ravel()
-    return np.sqrt(counts / max(counts.sum(), 1e-9), dtype=np.float32)
+    return np.asarray(np.sqrt(counts / max(counts.sum(), 1e-9)), np.float32)
 
 
-def _sample(plane: Pixels | Floats, span: Span, interpolation: int) -> Pixels:
+def _sample(plane: NDArray[Any], span: Span, interpolation: int) -> NDArray[Any]:
     height, width = plane.shape[:2]
     step_x, step_y = (span[2] - span[0]) * width / SIDE, (span[3] - span[1]) * height / SIDE
     to_plane = np.array(

@@ -1,4 +1,4 @@
-"""Tell an object from its background within its box, first by patch and then by pixel."""
+"""Tell an object from its background within its box: by its noun, then by likeness."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from nlgkit.vision.heads.grid import Floats, Span, centrality, cover, sigmoid
 
 MARGIN = 0.15  # how far outside a box, in box sides, we look for examples of its background
 SHARPNESS = 10  # of the step from background to figure
+STEP = 0.45  # where that step lies, as a share of the best patch's score
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Figures:
         if noun in self.nouns:
             weights = self.weights[self.nouns.index(noun)]
             shows = np.maximum(patches @ weights[:-1] + weights[-1], 1e-3) * np.sqrt(guess)
-            guess = sigmoid(SHARPNESS * (shows / shows.max(initial=1e-9) - 0.45)) * share
+            guess = sigmoid(SHARPNESS * (shows / shows.max(initial=1e-9) - STEP)) * share
         figure = np.zeros_like(inside)
         figure[near] = _like_figure(patches, guess) * (share > 0)
         return figure

@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from nlgkit.evidence import Region
+from nlgkit.formats.text import PathLike
 from nlgkit.vision.heads.attributes import Attributes, describe
 from nlgkit.vision.heads.grid import Floats, Span, area, to_span
 from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.heads.objects import best_noun, find_objects, merge
 from nlgkit.vision.heads.places import ROOMS, find_place
-from nlgkit.vision.heads.store import PathLike
 from nlgkit.vision.heads.stuff import find_stuff
 from nlgkit.vision.networks.dino import Features
 from nlgkit.vision.photo import Photo

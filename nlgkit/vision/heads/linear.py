@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from nlgkit.formats.text import PathLike
 from nlgkit.vision.heads import store
 from nlgkit.vision.heads.grid import Floats, sigmoid
 
@@ -19,7 +20,7 @@ class LinearModel:
     bias: Floats
 
     @classmethod
-    def load(cls, path: store.PathLike | None, kind: str) -> LinearModel:
+    def load(cls, path: PathLike | None, kind: str) -> LinearModel:
         arrays = store.load(path, kind, _LAYOUT)
         return cls(tuple(map(str, arrays["nouns"])), arrays["weights"], arrays["bias"])
 
@@ -28,4 +29,7 @@ class LinearModel:
 
     def __call__(self, vectors: Floats) -> Floats:
         """Each noun's probability, along the last axis."""
-        return sigmoid(vectors @ self.weights + self.bias)
+        return sigmoid(self.logits(vectors))
+
+    def logits(self, vectors: Floats) -> Floats:
+        return vectors @ self.weights + self.bias

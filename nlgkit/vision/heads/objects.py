@@ -10,26 +10,42 @@ import numpy as np
 
 from nlgkit.english.vocabulary import NOUNS
 from nlgkit.evidence import Region
-from nlgkit.vision.heads.grid import Floats, area, bounds, shared_area, to_box, to_span
+from nlgkit.vision.heads.grid import (
+    Floats,
+    Mask,
+    area,
+    bounds,
+    shared_area,
+    sigmoid,
+    to_box,
+    to_span,
+)
 from nlgkit.vision.heads.linear import LinearModel
 
 MIN_AREA = 0.025  # of the photo: eight patches. Smaller groups are mostly mistakes
-SURE = 0.85  # the mean probability of the group's better half
+MANY_SMALL = 0.07  # unless together they cover this much, as the windows of a facade do
+SURE = 0.9  # the probability of the group's median patch
+# Patches around a clear object take on some of its score. A group ends at this share of the peak.
+HALO = 0.35
 MOST_OF_A_KIND = 3  # a facade has dozens of windows, and nobody lists them
 SAME_ANIMAL = 0.5  # the share of a detected animal's box that an animal of ours must cover
 
 
 def find_objects(model: LinearModel, grid: Floats, size: tuple[int, int]) -> list[Region]:
     found = []
-    for noun, scores in zip(model.nouns, np.moveaxis(model(grid), -1, 0), strict=True):
-        _, groups = cv2.connectedComponents((scores > 0.5).astype(np.uint8), connectivity=4)
-        sizes = np.bincount(groups.ravel())[1:]
-        for at in np.argsort(-sizes, kind="stable")[:MOST_OF_A_KIND]:
-            mask = groups == at + 1
-            score = float(np.sort(scores[mask])[sizes[at] // 2 :].mean())
-            if mask.mean() >= MIN_AREA and score >= SURE:
+    for noun, logits in zip(model.nouns, np.moveaxis(model.logits(grid), -1, 0), strict=True):
+        for mask in _groups(logits > HALO * max(logits.max(), 0)):
+            if (score := float(sigmoid(np.median(logits[mask])))) >= SURE:
                 found.append(Region({noun: score}, "thing", to_box(bounds(mask), size), mask))
     return found
+
+
+def _groups(likely: Mask) -> list[Mask]:
+    _, groups = cv2.connectedComponents(likely.astype(np.uint8), connectivity=4)
+    order = np.argsort(-np.bincount(groups.ravel())[1:], kind="stable")
+    largest = [groups == at + 1 for at in order[:MOST_OF_A_KIND]]
+    large = [mask for mask in largest if mask.mean() >= MIN_AREA]
+    return large or (largest if likely.mean() >= MANY_SMALL else [])
 
 
 def merge(detected: Sequence[Region], objects: list[Region], size: tuple[int, int]) -> list[Region]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -15,15 +14,16 @@ from numpy.typing import NDArray
 from nlgkit.errors import InputError
 from nlgkit.formats.files import write_atomic
 from nlgkit.formats.records import check_format
+from nlgkit.formats.text import PathLike
 
 FORMAT = 1
 FEATURES = 384  # the length of a DINOv2 vector
 SHIPPED = Path(__file__).with_name("models")
+UNREADABLE = (zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, ValueError)
 
 Arrays = Mapping[str, NDArray[Any]]
 # Each array's axes: a length, or a name that must stand for the same length throughout.
 Layout = Mapping[str, tuple[int | str, ...]]
-PathLike = str | os.PathLike[str]
 
 
 def save(path: PathLike, kind: str, arrays: Arrays) -> None:
@@ -42,7 +42,7 @@ def load(path: PathLike | None, kind: str, layout: Layout) -> Arrays:
         version, found = arrays["format"].item(), arrays["kind"].item()
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from error
-    except (zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, ValueError):
+    except UNREADABLE:
         raise foreign from None
     check_format(version, FORMAT, path)
     if found != kind:

@@ -8,11 +8,16 @@ from nlgkit.evidence import Region
 from nlgkit.vision.heads.grid import Floats, bounds, to_box
 from nlgkit.vision.heads.linear import LinearModel
 
-# Chosen on the captions of pascal/train and coco, against stuff that people name and we miss.
 LIKELY = 0.4  # the probability from which a patch counts
-MIN_AREA = 0.04  # of the photo; less is often a view through a window, or a wall
-MIN_GROUND_AREA = 0.02  # whatever stands on the ground hides most of it
-_GROUND = ("road", "water", "grass")
+# A region's least share of the photo, and the least mean probability of its patches. They were
+# chosen on pascal/train and coco, to drop the most mistakes while keeping what people name.
+NEEDED = (0.04, 0.62)
+NEEDED_FOR = {
+    "road": (0.013, 0.64),  # whatever stands on the ground hides most of it
+    "grass": (0.02, 0.62),
+    "water": (0.013, 0.5),  # nothing else was taken for water
+    "sky": (0.04, 0.72),  # any plain wall is a little like the sky
+}
 
 
 def find_stuff(model: LinearModel, grid: Floats, size: tuple[int, int]) -> list[Region]:
@@ -21,7 +26,7 @@ def find_stuff(model: LinearModel, grid: Floats, size: tuple[int, int]) -> list[
     found = []
     for at, noun in enumerate(model.nouns):
         mask = winner == at
-        if mask.mean() >= (MIN_GROUND_AREA if noun in _GROUND else MIN_AREA):
-            score = float(scores[mask, at].mean())
+        area, sure = NEEDED_FOR.get(noun, NEEDED)
+        if mask.mean() >= area and (score := float(scores[mask, at].mean())) >= sure:
             found.append(Region({noun: score}, "stuff", to_box(bounds(mask), size), mask))
     return found

@@ -52,10 +52,12 @@ def test_other_data_sets_labels_become_our_nouns():
 def test_weak_evidence_gets_the_high_threshold():
     truth = np.arange(400) < 100
     clean = np.where(truth, 0.9, 0.1)
-    assert choose_threshold(clean, truth) == 0.5
-    assert choose_threshold(np.where(np.arange(400) % 4, clean, clean.clip(0.62)), truth) == 0.65
-    assert choose_threshold(np.linspace(0, 1, 400), truth) == WEAK_THRESHOLD
-    assert choose_threshold(clean[80:], truth[80:]) == WEAK_THRESHOLD
+    assert choose_threshold(clean, truth, 100) == 0.5
+    assert (
+        choose_threshold(np.where(np.arange(400) % 4, clean, clean.clip(0.62)), truth, 100) == 0.65
+    )
+    assert choose_threshold(np.linspace(0, 1, 400), truth, 100) == WEAK_THRESHOLD
+    assert choose_threshold(clean, truth, on_objects=20) == WEAK_THRESHOLD
 
 
 def test_a_bank_is_scikit_learns_rbf_svm_through_a_sigmoid():
@@ -72,10 +74,10 @@ def test_a_bank_is_scikit_learns_rbf_svm_through_a_sigmoid():
 
 
 def test_accuracy_is_split_by_the_sources_that_have_the_word():
-    truth, said = np.array([1, 1, 0, 1, 0], bool), np.array([1, 0, 1, 1, 0], bool)
+    truth, said = np.array([1, 1, 0, 1, 0], bool), np.array([0.9, 0.4, 0.6, 0.8, 0.1])
     lines = table(score("red", truth, said, np.array(list("aaabc")))).splitlines()
     assert [line.replace(" ", "") for line in lines[2:]] == [
-        "|red|all|3|2|60|67|67|",
-        "|red|a|2|1|33|50|50|",
-        "|red|b|1|0|100|-|100|",
+        "|red|all|3|2|60|67|67|83|0.50|",
+        "|red|a|2|1|33|50|50|50|0.50|",
+        "|red|b|1|0|100|-|100|-|0.50|",
     ]

@@ -15,16 +15,15 @@ from nlgkit.vision.heads.grid import WHOLE, Floats, Span, area, to_span
 from nlgkit.vision.heads.training.banks import FOLDS, Recipe, fit_bank
 from nlgkit.vision.heads.training.data import Picture, read_data
 from nlgkit.vision.heads.training.examples import Example, from_captions, from_row
-from nlgkit.vision.heads.training.extract import Extractor
+from nlgkit.vision.heads.training.extract import CLOSE_UP_PATCHES, Extractor
 from nlgkit.vision.heads.training.figure import Boxed, fit_figures
 from nlgkit.vision.heads.training.report import Score
 from nlgkit.vision.networks.dino import PATCHES
 from nlgkit.vision.photo import load_photo
 
-CLOSE_UP_PATCHES = 96  # about as many as a prominent object covers in a photo
 PAINT = (*COLOURS, "colorful")
 # Chosen by cross-validation. Patches tell the colour bank what it sees: a sheep's gray is white.
-COLOUR = Recipe(colour=(48, 1.0), patches=(32, 0.4), c=3)
+COLOUR = Recipe(colour=(64, 0.6), patches=(160, 0.45), c=4)
 SURFACE = Recipe(colour=(16, 0.15), patches=(96, 1.0), c=3)
 
 Grids = dict[tuple[Path, int], Floats]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -20,8 +20,9 @@ from nlgkit.vision.heads.training.report import Score, score
 
 FOLDS = 5
 # A word other than a colour is said where this share of its held-out claims was right.
-PRECISION = 0.9
-# Evidence is weak where that precision leaves less recall than this, or positives are fewer.
+PRECISION = 0.85
+# Evidence is weak where that precision leaves less recall than this, or where fewer positives show
+# a named object. Close-ups of a texture are told apart with ease, and say little of photos.
 WEAK_RECALL = 0.25
 WEAK_POSITIVES = 40
 WEAK_THRESHOLD = 0.95
@@ -58,10 +59,10 @@ def fit_bank(
         bias.append(slope * svm.intercept_[0] + offset)
 
         chances = sigmoid(slope * margins + offset)
-        thresholds.append(0.5 if word in COLOURS else choose_threshold(chances, truth))
+        on_objects = sum(word in example.positive for example in chosen if example.noun)
+        thresholds.append(0.5 if word in COLOURS else choose_threshold(chances, truth, on_objects))
         sources = np.array([example.source for example in chosen])
-        overall, *parts = score(word, truth, chances >= thresholds[-1], sources)
-        scores += [replace(overall, threshold=thresholds[-1]), *parts]
+        scores += score(word, truth, chances, sources, thresholds[-1])
     used = duals.any(axis=1)
     numbers = (np.array(values, np.float32) for values in (bias, thresholds))
     return Bank(np.array(words, str), projection, points[used], duals[used], *numbers), scores
@@ -76,10 +77,10 @@ def held_out_margins(svm: SVC, gram: Floats, truth: Mask, examples: Sequence[Exa
     )
 
 
-def choose_threshold(chances: Floats, truth: Mask) -> float:
+def choose_threshold(chances: Floats, truth: Mask, on_objects: int) -> float:
     for threshold in np.arange(0.5, WEAK_THRESHOLD, 0.05):
         said = chances >= threshold
-        if truth.sum() < WEAK_POSITIVES or said[truth].mean() < WEAK_RECALL:
+        if on_objects < WEAK_POSITIVES or said[truth].mean() < WEAK_RECALL:
             break
         if truth[said].mean() >= PRECISION:
             return round(float(threshold), 2)

@@ -108,6 +108,13 @@ def read_data(paths: Sequence[Path], root: Path | None = None) -> tuple[list[Pic
     return pictures, rows
 
 
+def read_pictures(folders: Sequence[Path]) -> list[Picture]:
+    pictures, rows = read_data(folders)
+    if rows:
+        raise InputError("this command takes folders of photos, not an index", rows[0].index)
+    return pictures
+
+
 def _read_folder(folder: Path) -> Iterator[Picture]:
     images = folder / "images" if (folder / "images").is_dir() else folder
     photos = {

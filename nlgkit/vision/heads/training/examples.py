@@ -61,7 +61,9 @@ def from_captions(picture: Picture) -> Iterator[Example]:
         first, *others = sorted((b for n, b in things if n == noun), key=_area, reverse=True)
         words = {word for text in picture.captions for word in modifiers_of(noun, text)}
         if words and all(_area(first) >= DOMINANCE * _area(other) for other in others):
-            yield Example(picture.path, f"{picture.source} captions", noun, first, frozenset(words))
+            yield Example(
+                picture.path, f"{picture.source} references", noun, first, frozenset(words)
+            )
 
 
 def modifiers_of(noun: str, caption: str) -> Iterator[str]:

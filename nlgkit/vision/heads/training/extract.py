@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nlgkit.formats.files import write_atomic
 from nlgkit.progress import Progress
+from nlgkit.vision.heads.store import UNREADABLE
 from nlgkit.vision.networks.dino import DINO, PATCHES, Dino, Features
 from nlgkit.vision.networks.runtime import Runtime
 from nlgkit.vision.photo import Pixels
+
+CLOSE_UP_PATCHES = 96  # about as many as a prominent object covers in a photo
 
 T = TypeVar("T")
 
@@ -44,16 +49,15 @@ class Extractor:
 
     def __call__(self, pixels: Pixels, patches: int = PATCHES) -> Features:
         path = self._path(pixels, patches)
-        if path is not None and path.exists():
-            with np.load(path) as kept:
-                grid, whole = kept["grid"], kept["whole"]
-        else:
-            features = self._dino(pixels, patches)
-            grid, whole = features.grid.astype(np.float16), features.whole.astype(np.float16)
-            if path is not None:
-                with write_atomic(path) as file:
-                    np.savez(file, grid=grid, whole=whole)
-        return Features(grid.astype(np.float32), whole.astype(np.float32))
+        if path is not None:
+            with suppress(*UNREADABLE, OSError), np.load(path) as kept:
+                return _widened(kept["grid"], kept["whole"])
+        features = self._dino(pixels, patches)
+        grid, whole = features.grid.astype(np.float16), features.whole.astype(np.float16)
+        if path is not None:
+            with write_atomic(path) as file:
+                np.savez(file, grid=grid, whole=whole)
+        return _widened(grid, whole)
 
     def _path(self, pixels: Pixels, patches: int) -> Path | None:
         if self._cache is None:
@@ -61,3 +65,7 @@ class Extractor:
         digest = hashlib.sha256(f"{DINO.revision} {patches} {pixels.shape}".encode())
         digest.update(pixels.tobytes())
         return self._cache / f"{digest.hexdigest()[:32]}.npz"
+
+
+def _widened(grid: NDArray[np.float16], whole: NDArray[np.float16]) -> Features:
+    return Features(grid.astype(np.float32), whole.astype(np.float32))

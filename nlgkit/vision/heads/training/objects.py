@@ -11,8 +11,8 @@ from nlgkit.english.nouns import forms
 from nlgkit.vision.heads.grid import WHOLE, Floats, centrality, cover, to_span
 from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.heads.training import patches
-from nlgkit.vision.heads.training.data import Picture, Row, read_data
-from nlgkit.vision.heads.training.extract import Extractor
+from nlgkit.vision.heads.training.data import Picture, Row, canonical, read_data
+from nlgkit.vision.heads.training.extract import CLOSE_UP_PATCHES, Extractor
 from nlgkit.vision.heads.training.patches import CORE, NO, UNKNOWN, YES, Labels, Sample
 from nlgkit.vision.heads.training.report import Score
 from nlgkit.vision.photo import load_photo
@@ -24,6 +24,8 @@ HOSTS = {
     "window": {"building", "indoor"},
 }
 INSIDE = 0.6  # the share of a patch that a box or mask must cover
+RIM = 0.3  # the centrality below which a patch of a close-up is first taken for background
+DOUBTFUL = (0.4, 0.6)  # this part of the range of a picture's rough scores stays unlabelled
 POSITIVES_A_PHOTO = 40  # objects are small, and a blind sample would miss them
 
 
@@ -33,17 +35,29 @@ def train_objects(
     nouns: Sequence[str] | None = None,
     root: Path | None = None,
 ) -> tuple[LinearModel, list[Score]]:
-    """Rows with another label are hard negatives, and folders of photos are plain ones."""
+    """Rows with another label, or none, are hard negatives; folders of photos are plain ones."""
     nouns = nouns or OBJECTS
     pictures, rows = read_data(data, root)
     plain = [_from_picture(picture, extract, nouns) for picture in extract.each(pictures)]
+    plain += patches.artificial_samples(extract, nouns)
     seen = []
-    for row in extract.each(rows):
+    for row in extract.each([row for row in rows if "label" in row.record]):
         photo = load_photo(row.file("image"))
         seen.append((row, extract(photo.pixels).grid, photo.size))
     # Where a row has no region, a model of the pictures' centres finds the object in them.
     rough, _ = patches.fit(nouns, plain + [_from_row(*one, nouns, None) for one in seen])
+    for row in extract.each([row for row in rows if "label" not in row.record]):
+        plain.append(_mistakes(row, extract, rough))
     return patches.fit(nouns, plain + [_from_row(*one, nouns, rough) for one in seen])
+
+
+def _mistakes(row: Row, extract: Extractor, rough: LinearModel) -> Sample:
+    """The patches of a close-up of something else that the rough model takes for an object."""
+    path, shown = row.file("image"), canonical(row.text("noun") or "")
+    grid = extract(load_photo(path).pixels, CLOSE_UP_PATCHES).grid
+    lacks = [shown not in {noun, *HOSTS.get(noun, ())} for noun in rough.nouns]
+    labels = np.where((rough(grid) > 0.5) & lacks, NO, UNKNOWN).astype(np.int8)
+    return patches.sample(path, row.source, grid, labels)
 
 
 def _from_row(
@@ -57,11 +71,16 @@ def _from_row(
             labels[shares > 0, at] = UNKNOWN
             labels[shares >= INSIDE, at] = YES
         elif rough is None:
-            labels[:, :, at] = np.where(centrality(WHOLE, grid.shape) > CORE, YES, UNKNOWN)
+            labels[:, :, at] = _split(centrality(WHOLE, grid.shape), RIM, CORE)
         else:
-            scores = rough(grid)[:, :, at]
-            labels[:, :, at] = np.where(scores > 0.9, YES, np.where(scores < 0.3, NO, UNKNOWN))
+            margins = grid @ rough.weights[:, at]
+            low, high = np.percentile(margins, [2, 98])
+            labels[:, :, at] = _split((margins - low) / (high - low + 1e-9), *DOUBTFUL)
     return patches.sample(path, row.source, grid, labels, POSITIVES_A_PHOTO)
+
+
+def _split(values: Floats, low: float, high: float) -> Labels:
+    return np.select([values < low, values > high], [NO, YES], UNKNOWN).astype(np.int8)
 
 
 def _marked(row: Row, grid: Floats, size: tuple[int, int]) -> Floats | None:

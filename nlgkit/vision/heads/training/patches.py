@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,9 +15,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 from nlgkit.errors import InputError
-from nlgkit.vision.heads.grid import Floats
+from nlgkit.vision.heads.grid import Floats, sigmoid
 from nlgkit.vision.heads.linear import LinearModel
-from nlgkit.vision.heads.training.report import Score, fold, score
+from nlgkit.vision.heads.training.artificial import artificial_pictures
+from nlgkit.vision.heads.training.extract import Extractor
+from nlgkit.vision.heads.training.report import Score, score
 
 YES, NO, UNKNOWN = 1, 0, -1
 Labels = NDArray[np.int8]
@@ -40,11 +44,18 @@ class Sample:
 def sample(path: Path, source: str, grid: Floats, labels: Labels, extra: int = 0) -> Sample:
     """A seeded choice among the labelled patches, and `extra` more among the positive ones."""
     labels = labels.reshape(-1, labels.shape[-1])
-    shuffled = np.random.default_rng(fold(path, 2**32)).permutation(len(labels))
+    shuffled = np.random.default_rng(zlib.crc32(os.fsencode(path.name))).permutation(len(labels))
     known = shuffled[(labels[shuffled] != UNKNOWN).any(axis=1)]
     positive = shuffled[(labels[shuffled] == YES).any(axis=1)]
     chosen = np.union1d(known[:PATCHES_A_PHOTO], positive[:extra])
     return Sample(path, source, grid.reshape(len(labels), -1)[chosen], labels[chosen])
+
+
+def artificial_samples(extract: Extractor, nouns: Sequence[str]) -> Iterator[Sample]:
+    for number, pixels in enumerate(artificial_pictures()):
+        grid = extract(pixels).grid
+        labels = np.full((*grid.shape[:2], len(nouns)), NO, np.int8)
+        yield sample(Path(f"artificial-{number}"), "artificial", grid, labels)
 
 
 def mask_shares(path: Path, values: Sequence[int], shape: tuple[int, ...]) -> Floats:
@@ -78,7 +89,7 @@ def fit(nouns: Sequence[str], samples: Sequence[Sample]) -> tuple[LinearModel, l
         slope, offset = platt.coef_[0, 0], platt.intercept_[0]
         weights.append(slope * svm.coef_[0])
         biases.append(slope * svm.intercept_[0] + offset)
-        scores += score(noun, truth[test] == YES, slope * margins + offset > 0, sources[test])
+        scores += score(noun, truth[test] == YES, sigmoid(slope * margins + offset), sources[test])
     model = LinearModel(tuple(nouns), np.array(weights, np.float32).T, np.array(biases, np.float32))
     return model, scores
 

@@ -15,7 +15,7 @@ from nlgkit.errors import InputError
 from nlgkit.vision.heads.grid import sigmoid
 from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.heads.places import STRONG, gist
-from nlgkit.vision.heads.training.data import read_data
+from nlgkit.vision.heads.training.data import read_pictures
 from nlgkit.vision.heads.training.extract import Extractor
 from nlgkit.vision.heads.training.report import Score, score
 from nlgkit.vision.photo import load_photo
@@ -28,7 +28,7 @@ def train_places(
     data: Sequence[Path], extract: Extractor, nouns: Sequence[str] | None = None
 ) -> tuple[LinearModel, list[Score]]:
     nouns = nouns or PLACES
-    pictures, _ = read_data(data)
+    pictures = read_pictures(data)
     truths = [np.array([picture.naming([noun]) > 0 for picture in pictures]) for noun in nouns]
     for noun, truth in zip(nouns, truths, strict=True):
         if min(truth.sum(), len(truth) - truth.sum()) < FOLDS:
@@ -50,6 +50,6 @@ def train_places(
         svm.fit(gists, truth)
         weights.append(slope * svm.coef_[0])
         biases.append(slope * svm.intercept_[0] + offset)
-        scores += score(noun, truth, sigmoid(slope * margins + offset) >= STRONG, sources)
+        scores += score(noun, truth, sigmoid(slope * margins + offset), sources, STRONG)
     model = LinearModel(tuple(nouns), np.array(weights, np.float32).T, np.array(biases, np.float32))
     return model, scores

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.metrics import roc_auc_score
 
-from nlgkit.vision.heads.grid import Mask
+from nlgkit.vision.heads.grid import Floats, Mask
 
 ALL = "all"
 
@@ -25,21 +24,21 @@ class Score:
     negatives: int
     found: int  # positives that the model names
     false: int  # negatives that it names
-    threshold: float | None = None
+    threshold: float
+    auc: float | None  # the area under the ROC curve, which no threshold affects
 
 
-def fold(path: Path, folds: int) -> int:
-    """A stable lot for a picture, the same wherever its data set lies."""
-    return zlib.crc32(path.name.encode(errors="replace")) % folds
-
-
-def score(word: str, truth: Mask, said: Mask, sources: NDArray[np.str_]) -> list[Score]:
+def score(
+    word: str, truth: Mask, chances: Floats, sources: NDArray[np.str_], threshold: float = 0.5
+) -> list[Score]:
     """The counts over all sources, and in each source that has the word."""
+    said = chances >= threshold
 
     def count(source: str, chosen: Mask) -> Score:
         cases = (truth, ~truth, truth & said, ~truth & said)
         positives, negatives, found, false = (int((chosen & case).sum()) for case in cases)
-        return Score(word, source, positives, negatives, found, false)
+        auc = roc_auc_score(truth[chosen], chances[chosen]) if positives and negatives else None
+        return Score(word, source, positives, negatives, found, false, threshold, auc)
 
     having = np.unique(sources[truth])
     parts = [count(str(name), sources == name) for name in having] if len(having) > 1 else []
@@ -53,7 +52,17 @@ def table(scores: Iterable[Score]) -> str:
         return f"{100 * part / whole:.0f}" if whole else "-"
 
     rows = [
-        ("word", "source", "positives", "negatives", "accuracy", "precision", "recall", "threshold")
+        (
+            "word",
+            "source",
+            "positives",
+            "negatives",
+            "accuracy",
+            "precision",
+            "recall",
+            "AUC",
+            "threshold",
+        )
     ]
     rows += [
         (
@@ -64,14 +73,12 @@ def table(scores: Iterable[Score]) -> str:
             share(s.found + s.negatives - s.false, s.positives + s.negatives),
             share(s.found, s.found + s.false) if s.negatives else "-",
             share(s.found, s.positives),
-            "" if s.threshold is None else f"{s.threshold:.2f}",
+            "-" if s.auc is None else f"{100 * s.auc:.0f}",
+            f"{s.threshold:.2f}",
         )
         for s in scores
     ]
-    columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    widths = [max(map(len, column)) for column in columns]
-    lines = [
-        "| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in zip(*columns, strict=True)
-    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
     lines.insert(1, "|" + "|".join("-" * (width + 2) for width in widths) + "|")
     return "\n".join(lines)

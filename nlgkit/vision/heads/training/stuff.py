@@ -12,7 +12,7 @@ from nlgkit.english.vocabulary import STUFF
 from nlgkit.vision.heads.grid import centrality, to_span
 from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.heads.training import patches
-from nlgkit.vision.heads.training.data import Picture, read_data
+from nlgkit.vision.heads.training.data import Picture, read_pictures
 from nlgkit.vision.heads.training.extract import Extractor
 from nlgkit.vision.heads.training.patches import CORE, NO, UNKNOWN, YES, Labels
 from nlgkit.vision.heads.training.report import Score
@@ -20,6 +20,15 @@ from nlgkit.vision.photo import load_photo
 
 # Captions with these words show an interior. Without them, walls are taken for buildings.
 INDOORS = ("room", "kitchen", "bedroom", "bathroom", "office", "couch", "sofa", "bed", "desk")
+# A photo with none of these in its captions or boxes lacks the stuff. Masks call any bare ground
+# road, and these negatives teach that a beach, a paddock or a table top is not.
+SIGNS = {
+    "road": (
+        *("car", "bus", "truck", "motorcycle", "bicycle", "airplane", "skateboard"),
+        *("traffic light", "fire hydrant", "stop sign", "parking meter", "sidewalk", "city"),
+    ),
+    "water": ("boat", "surfboard", "beach", "wave", "shore", "pool", "bridge"),
+}
 PURE = 0.75  # the share of a patch that one label must cover
 
 
@@ -27,8 +36,8 @@ def train_stuff(
     data: Sequence[Path], extract: Extractor, nouns: Sequence[str] | None = None
 ) -> tuple[LinearModel, list[Score]]:
     nouns = nouns or STUFF
-    pictures, _ = read_data(data)
-    samples = []
+    pictures = read_pictures(data)
+    samples = list(patches.artificial_samples(extract, nouns))
     for picture in extract.each(pictures):
         photo = load_photo(picture.path)
         grid = extract(photo.pixels).grid
@@ -55,7 +64,19 @@ def _label_negatives(
 ) -> None:
     for _, box in picture.things or ():
         labels[centrality(to_span(box, size), labels.shape) > CORE] = NO
+    for at, noun in enumerate(nouns):
+        if _lacks(picture, noun):
+            labels[:, :, at] = NO
+
+
+def _lacks(picture: Picture, noun: str) -> bool:
+    if picture.naming(forms(noun, cues=True)):
+        return False
     if picture.naming(INDOORS):
-        for at, noun in enumerate(nouns):
-            if not picture.naming(forms(noun, cues=True)):
-                labels[:, :, at] = NO
+        return True
+    if noun not in SIGNS or picture.things is None:
+        return False
+    boxed = {name for name, _ in picture.things}
+    return boxed.isdisjoint(SIGNS[noun]) and not picture.naming(
+        form for sign in SIGNS[noun] for form in forms(sign)
+    )
