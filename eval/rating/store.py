@@ -70,8 +70,8 @@ def read(folder: Path, rater: str | None = None) -> list[Rating]:
             check_format(database.execute("PRAGMA user_version").fetchone()[0], FORMAT, path)
             rows = database.execute(
                 "SELECT rater, item, source, kind, text, score, time FROM ratings "
-                "WHERE ?1 IS NULL OR rater = ?1 ORDER BY rater, item, kind, text",
-                (rater,),
+                "WHERE :rater IS NULL OR rater = :rater ORDER BY rater, item, kind, text",
+                {"rater": rater},
             ).fetchall()
     except sqlite3.Error as error:
         raise InputError(f"the ratings cannot be read: {error}", path) from error

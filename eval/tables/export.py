@@ -11,6 +11,8 @@ from nlgkit.eval.tables.table import Cell, Table, one_line
 
 # A table of more characters across than this would run off the page, so it is scaled to fit.
 LATEX_WIDTH = 65
+# A table of more lines than this needs several pages.
+LATEX_LINES = 40
 
 _LATEX = str.maketrans(
     {
@@ -53,18 +55,24 @@ def to_latex(table: Table) -> str:
         return f"{text}\\,{{\\scriptsize {_latex(after)}}}" if after else text
 
     columns = ("l" * table.labels).ljust(len(table.header), "r")
-    body = [f"\\begin{{tabular}}{{{columns}}}", r"\toprule"]
-    body += [" & ".join(map(_latex, table.header)) + r" \\", r"\midrule"]
+    head = [r"\toprule", " & ".join(map(_latex, table.header)) + r" \\", r"\midrule"]
+    body = []
     for position, line in enumerate(table.lines):
-        if position and line.control and not table.lines[position - 1].control:
+        if position and line.control != table.lines[position - 1].control:
             body.append(r"\midrule")
         body.append(" & ".join(map(cell, line.cells)) + r" \\")
-    body += [r"\bottomrule", r"\end{tabular}"]
-    if _width(table) > LATEX_WIDTH:
-        body = [r"\resizebox{\linewidth}{!}{%", *body[:-1], body[-1] + "}"]
-    lines = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table*}", r"\centering", *body]
-    lines += [f"\\caption{{{_latex(f'{table.title}. {table.caption}')}}}"]
-    lines += [f"\\label{{tab:{table.name}}}", r"\end{table*}"]
+    caption = f"\\caption{{{_latex(f'{table.title}. {table.caption}')}}}\\label{{tab:{table.name}}}"
+    wide = _width(table) > LATEX_WIDTH
+    if len(table.lines) > LATEX_LINES:
+        size = r"\tiny\setlength{\tabcolsep}{2pt}" if wide else ""
+        lines = [r"% Needs \usepackage{booktabs,longtable}", "{" + size]
+        lines += [f"\\begin{{longtable}}{{{columns}}}", *head, r"\endhead", *body]
+        lines += [r"\bottomrule", caption, r"\end{longtable}}"]
+    else:
+        lines = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table*}", r"\centering"]
+        lines += [r"\resizebox{\linewidth}{!}{%"] * wide
+        lines += [f"\\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule"]
+        lines += [r"\end{tabular}" + "}" * wide, caption, r"\end{table*}"]
     return "\n".join(lines) + "\n"
 
 

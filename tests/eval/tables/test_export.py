@@ -59,6 +59,12 @@ def test_latex_keeps_text(text, latex):
     assert f"\n{latex} \\\\\n" in to_latex(holding(text))
 
 
+def test_latex_scales_a_wide_table_and_breaks_a_long_one():
+    assert r"\resizebox" not in to_latex(SCORES)
+    assert r"\resizebox" in to_latex(holding("x" * 80))
+    assert r"\begin{longtable}{lr}" in to_latex(Table("t", "", SCORES.header, SCORES.lines * 30))
+
+
 def test_csv_holds_no_formula_but_keeps_negative_numbers():
     written = "".join(csv_lines([["=1+1", "+1", "-1", "@a", "\t=1", "a\r\nb", -1.5]]))
     [row] = csv.reader(io.StringIO(written, newline=""))
