@@ -13,12 +13,12 @@ from nlgkit.plugins.compose.topics import Topic, View
 from nlgkit.plugins.compose.usage import BACKGROUND, SUPPORTS, Usage
 
 # The weight, as a share of the lead's, that a second and a third thing need to be mentioned.
-PARTNER = 0.05
-THIRD = 0.1
+PARTNER = 0.03
+THIRD = 0.06
 # How much a join's strength adds to a thing's weight: a racket is small, but goes with a player.
 AFFINITY = 15.0
-# A thing that stands alone and fills this share of the photo is seen close up.
-CLOSE_UP = 0.4
+# One thing that fills this share of the photo, with no sky in sight, is seen close up.
+CLOSE_UP = 0.6
 # Only the weightiest things are tried, so that a crowded scene costs no more than another.
 MOST_TRIED = 8
 
@@ -46,7 +46,8 @@ class Captioner:
         ground = surroundings.ground([lead], self.view, self.usage)
         rest = self._on(ground, verbs=self.verbs) if ground else []
         rest += self._backdrop(lead, besides=ground.target if ground else None)
-        if not rest and lead.area >= CLOSE_UP * len(lead.members):
+        skyless = all(stuff.noun != surroundings.SKY for stuff in self.view.stuff)
+        if not rest and skyless and len(lead.members) == 1 and lead.area >= CLOSE_UP:
             return [("a close up of",), self._major(lead)]
         return [self._major(lead), *rest]
 
@@ -56,7 +57,9 @@ class Captioner:
         first, second = self._major(join.subject), self._minor(join.target)
         slots = [first, joins.words(join, self.usage, verbs=self.verbs), second]
         link = "and" if join.sense == "with" else "with"
-        if ground := surroundings.ground(said, self.view, self.usage):
+        ground = surroundings.ground(said, self.view, self.usage)
+        # A ground is read as the last noun's, and "a kite next to a person in the sky" misleads.
+        if ground and (ground.target.noun != surroundings.SKY or ground.subject is join.target):
             return slots + self._on(ground, verbs=False)
         further = self._next(said, THIRD)
         if further is None:
@@ -67,7 +70,8 @@ class Captioner:
             return [*slots, joins.words(further, self.usage, verbs=False), self._minor(third)]
         if join.sense == "and":
             return nouns.listed([first, second, self._minor(third)])
-        return [*slots, (link,), self._minor(third)]
+        beside = join.sense == "near" and join.subject.touches(third)
+        return [*slots, ("and" if beside else link,), self._minor(third)]
 
     def _scenery(self) -> list[Slot]:
         """`A body of water with trees in the background`."""

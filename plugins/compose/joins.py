@@ -11,12 +11,14 @@ from nlgkit.plugins.compose.usage import SUPPORTS, Usage, sense
 
 # A relation that the front end saw counts this many times over one that is merely possible.
 STATED = 3.0
-# Captions' order of two nouns gives way where one outweighs the other: its ratio, to this power.
-ORDER = 2.0
+# A join of things whose boxes do not touch counts for this much.
+APART = 0.25
+# Captions decide which noun comes first, unless it has under this share of the other's weight.
+MIN_FIRST = 0.4
 # Where "with" is rarer than this for a pair, it would sound odd: "a person with a chair".
 MIN_WITH = 0.1
-# A thing under this share of the photo belongs to whoever touches it, not to the whole group.
-HANDHELD = 0.05
+# Under this share of the photo, a person is a passer-by and a thing is one person's, not a group's.
+SMALL = 0.05
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,12 @@ class Join:
 
 def between(one: Topic, other: Topic, view: View, usage: Usage) -> Join:
     """The likeliest way to join two things, in either order. Its strength is that of all ways."""
-
-    def likelihood(join: Join) -> float:
-        ratio = join.subject.weight / (join.target.weight or 1)
-        return join.strength * float(ratio ** (1 if join.sense in SUPPORTS else ORDER))
-
     joins = [*_joins(one, other, view, usage), *_joins(other, one, view, usage)]
     strength = sum(join.strength for join in joins)
-    sayable = [join for join in joins if join.sense and join.strength]
-    best = max(sayable, key=likelihood, default=Join(one, "and", other, 0))
+    sayable = [join for join in joins if join.sense and join.strength and _in_order(join, usage)]
+    best = max(
+        sayable, key=lambda j: j.strength * j.subject.weight, default=Join(one, "and", other, 0)
+    )
     return replace(best, strength=strength)
 
 
@@ -48,9 +47,18 @@ def words(join: Join, usage: Usage, *, verbs: bool) -> Slot:
     if verbs and (phrase := usage.pair(*nouns).verbs.get(join.sense)):
         return (phrase,)
     prepositions = usage.likeliest_pair(*nouns).prepositions
-    return rivals({w: n for w, n in prepositions.items() if sense(w) == join.sense}) or (
-        join.sense,
-    )
+    fitting = {word: count for word, count in prepositions.items() if sense(word) == join.sense}
+    return rivals(fitting) or (join.sense,)
+
+
+def _in_order(join: Join, usage: Usage) -> bool:
+    """Whether the subject is fit to come first. A rider is, however large the elephant."""
+    subject, target = join.subject, join.target
+    if join.sense in SUPPORTS and join.sense in usage.pair(subject.noun, target.noun).verbs:
+        return True
+    if subject.noun == "person":
+        return subject.area > SMALL or subject.weight >= MIN_FIRST * target.weight
+    return join.sense in SUPPORTS or subject.weight >= MIN_FIRST * target.weight
 
 
 def _joins(subject: Topic, target: Topic, view: View, usage: Usage) -> Iterator[Join]:
@@ -60,20 +68,25 @@ def _joins(subject: Topic, target: Topic, view: View, usage: Usage) -> Iterator[
     # The one that is added lets a pair that no caption has take its category's words.
     each = (usage.pair(subject.noun, target.noun).total + 1) / max(rarer, 1) / max(pair.total, 1)
     touching = bool(stated) or subject.touches(target)
+    each *= 1 if touching else APART
     possible = dict.fromkeys(["near", "at"] if touching else [], (subject, target))
     owner = _owner(subject, target)
-    if owner and pair.count("with") >= MIN_WITH * pair.total:
+    # "A boat with two people" needs them aboard.
+    aboard = view.stated(target, subject).keys() & set(SUPPORTS)
+    usual = pair.count("with") >= MIN_WITH * (pair.total - pair.actions)
+    if owner and usual and (aboard or target.noun != "person"):
         possible["with"] = owner, target
     if owner and touching:
+        # An action cannot be seen in a scene, and so has no words, but it shows a bond.
         yield Join(owner, "", target, each * pair.actions)
     for word, (first, second) in (stated | possible).items():
         trust = STATED if word in stated and word != "near" else 1
-        yield Join(first, word, second, each * pair.count(word) * trust)
+        yield Join(first, word, second, each * (pair.count(word) + (word in stated)) * trust)
 
 
 def _owner(subject: Topic, target: Topic) -> Topic | None:
     """Who has the target. Of three people and one tie, it is the one in front, or nobody."""
-    if len(subject.members) == 1 or len(target.members) > 1 or target.area > HANDHELD:
+    if len(subject.members) <= 2 or len(target.members) > 1 or target.area > SMALL:
         return subject
     largest = max((subject.only({e.id}) for e in subject.members), key=lambda topic: topic.area)
     return largest if largest.touches(target) and largest.area > subject.area / 2 else None

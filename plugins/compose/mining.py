@@ -14,11 +14,7 @@ from nlgkit.formats.files import refuse_overwrite
 from nlgkit.formats.text import read_lines
 from nlgkit.plugins.compose.mentions import Link, Mention, read_caption
 from nlgkit.plugins.compose.pairs import Pair, common, pair_usage
-from nlgkit.plugins.compose.usage import (
-    NounUsage,
-    Usage,
-    save_usage,
-)
+from nlgkit.plugins.compose.usage import NounUsage, Usage, save_usage
 from nlgkit.progress import Progress
 
 # A scene cannot vouch for these, so each counts as the plainer word that it implies.
@@ -28,6 +24,8 @@ _PLAINER = {
     **dict.fromkeys(("on the top of", "on the side of", "on the back of"), "on"),
     "past": "near",
 }
+# Those that claim nothing more than a number. "A box of donuts" claims a box.
+_COLLECTIVES = {"group", "crowd", "herd", "flock", "pack", "fleet", "bunch", "pile", "body"}
 _FORMS = {"a": "a", "an": "a", "the": "the", "": "bare"}
 _REPORT_EVERY = 1_000
 
@@ -93,7 +91,9 @@ def _noun(noun: str, seen: Counter[Mention], leads: int) -> NounUsage:
             for m in named
             if not m.collective
         ),
-        collectives=common((m.collective for m in named if m.plural or unchanged), 3),
+        collectives=common(
+            m.collective for m in named if m.collective in _COLLECTIVES and (m.plural or unchanged)
+        ),
         adjectives=common(word for m in mentions for word in m.adjectives if _is_usable(word)),
     )
 

@@ -11,13 +11,15 @@ Slot = tuple[str, ...]
 
 # A wording is a candidate when it is at least this common beside the commonest.
 RIVAL = 0.65
+# The noun itself is the least ambiguous of its names, and counts this many times.
+OWN_NAME = 2
 # People count up to here, and a detector's count above it is seldom right.
 MOST_COUNTED = 3
 # The shares of a noun's mentions that an adjective and a collective need, to be usual for it.
-USUAL = 0.03
+USUAL = 0.02
 COLLECTIVE = 0.015
 # The share of a noun's mentions that must give a colour, for us to give one. Few do for a window.
-COLOURED = 0.04
+COLOURED = 0.025
 
 
 def rivals(counts: Counts) -> Slot:
@@ -29,8 +31,9 @@ def rivals(counts: Counts) -> Slot:
 def names(noun: str, usage: NounUsage) -> Slot:
     """Only names that mean the noun itself: a road is not always a street."""
     allowed = {noun} | set(english.forms(noun)) - english.NOUNS.keys()
-    found = rivals({name: count for name, count in usage.names.items() if name in allowed})
-    return tuple(map(english.spelling, found or (noun,)))
+    counts = {name: count for name, count in usage.names.items() if name in allowed}
+    counts[noun] = OWN_NAME * counts.get(noun, 0)
+    return tuple(map(english.spelling, rivals(counts)))
 
 
 def sayable(noun: str, modifiers: Iterable[str]) -> tuple[str, ...]:
@@ -115,10 +118,5 @@ def _counted(name: str, count: int, modifiers: Sequence[str], usage: NounUsage) 
 
 
 def _collected(words: str, usage: NounUsage) -> Slot:
-    # Four are no couple, and a field of grass would claim a field.
-    usual = {
-        word: count
-        for word, count in usage.collectives.items()
-        if count >= COLLECTIVE * usage.mentions and word != "couple" and word not in english.NOUNS
-    }
+    usual = {word: n for word, n in usage.collectives.items() if n >= COLLECTIVE * usage.mentions}
     return tuple(f"{english.indefinite(word)} of {words}" for word in rivals(usual))

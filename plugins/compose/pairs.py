@@ -83,6 +83,6 @@ def _preposition(link: Link, mounting: set[str]) -> str:
     return _ACTION if governed and link.object.noun not in _SETTINGS else word
 
 
-def common(words: Iterable[str], most: int | None = None) -> dict[str, int]:
-    counts = Counter(filter(None, words)).most_common(most)
+def common(words: Iterable[str]) -> dict[str, int]:
+    counts = Counter(filter(None, words)).most_common()
     return {word: count for word, count in counts if count >= MIN_COUNT}

@@ -15,6 +15,8 @@ from nlgkit.plugins.compose.usage import SUPPORTS, Usage, sense
 MOST_RELATIONS = 6
 MOST_LISTED = 5
 
+_WITH, _AND = (", with",), (", and",)
+
 # Entities that stand in exactly the same relations, and so can share one phrase.
 Party = tuple[Entity, ...]
 
@@ -57,11 +59,11 @@ class Teller:
             roots = (edge.subject for edge in self._edges if edge.subject not in targets)
             party = next(roots, self._edges[0].subject)
             if slots:
-                slots.append((", with",) if party[0] in self._met else (", and",))
+                slots.append(_WITH if party[0] in self._met and _WITH not in slots else _AND)
             slots += [*self._phrase(party), *self._relations(party, self._verbs and not slots)]
-        if not self._loose:
-            return slots
-        return [*slots, *([(", with",)] if slots else []), *self._phrase(self._loose)]
+        if slots and self._loose:
+            slots.append(_AND if _WITH in slots else _WITH)
+        return [*slots, *self._phrase(self._loose)]
 
     def _relations(self, party: Party, verbs: bool) -> Iterator[Slot]:
         mine = [edge for edge in self._edges if edge.subject == party]

@@ -13,12 +13,13 @@ from nlgkit.plugins.compose.usage import BACKGROUND, MIN_EVIDENCE, SUPPORTS, Usa
 SKY = "sky"
 # The front end calls any paved or bare ground a road, railways and runways too.
 DOUBTFUL = "road"
-# The affinity that a ground needs where it is doubtful, or where only the boxes suggest it.
+# The affinity that a ground needs where it is doubtful, and where only the boxes suggest it.
 MIN_GROUND = 0.012
+MIN_UNDERFOOT = 0.006
 # Stuff can be a backdrop when this share of its mentions put it in the background...
 MIN_BACKGROUND = 0.008
 # ...and is worth the words when it spans this share of the photo.
-MIN_BACKDROP = 0.15
+MIN_BACKDROP = 0.1
 # "A kitchen with a table" is preferred until "a table in a kitchen" is this many times commoner.
 HOST_BIAS = 2
 
@@ -77,7 +78,8 @@ def _grounds(thing: Topic, view: View, usage: Usage) -> Iterator[Join]:
     for stuff in view.stuff:
         strength = usage.affinity(thing.noun, stuff.noun, *SUPPORTS)
         sure = stuff.noun in english.PLACES or (stuff.noun in stated and stuff.noun != DOUBTFUL)
-        if sure or ((stuff.noun in stated or stuff is underfoot) and strength >= MIN_GROUND):
+        least = MIN_GROUND if stuff.noun == DOUBTFUL else MIN_UNDERFOOT
+        if sure or ((stuff.noun in stated or stuff is underfoot) and strength >= least):
             # For stuff the two mean the same, and usage decides: "in a field", "on a street".
             pair = usage.likeliest_pair(thing.noun, stuff.noun)
             word = max((stated.get(stuff.noun, "in"), *SUPPORTS), key=pair.count)

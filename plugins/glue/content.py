@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from nlgkit import Entity, Scene, english, facts
@@ -59,8 +59,8 @@ def triples(scene: Scene) -> Iterator[Triple]:
         elif _look(subject) == _look(target) and len(both := subjects | targets) > 2:
             if not first.name:
                 first, second = _noun(subject, len(both)), Noun("one another")
-        elif subject.noun == target.noun:
-            second = _other(second)
+        elif _fits(subject, target):
+            second = _other(target, len(targets))
         yield first, _predicate(subject, predicate, target, first.plural), second
 
 
@@ -68,19 +68,26 @@ def loose_nouns(scene: Scene) -> list[Noun]:
     """The entities that are in no triple."""
     entities = scene.unrelated()
     counts = Counter(map(_look, entities))
-    related = {
-        entity.noun for subject, _, target in scene.triples() for entity in (subject, target)
-    }
-    nouns = []
-    for look, entity in {_look(entity): entity for entity in entities}.items():
-        noun = _noun(entity, counts[look])
-        nouns.append(_other(noun) if entity.noun in related else noun)
-    return nouns
+    related = {_look(e): e for subject, _, target in scene.triples() for e in (subject, target)}
+    return [
+        (_other if any(_fits(named, e) for named in related.values()) else _noun)(e, counts[look])
+        for look, e in {_look(entity): entity for entity in entities}.items()
+    ]
 
 
-def _other(noun: Noun) -> Noun:
-    """`another dog`, where `a dog` could be taken for the one just named."""
-    return Noun(noun.words, ("another",)) if noun.determiners in (("a",), ("an",)) else noun
+def _fits(entity: Entity, other: Entity) -> bool:
+    """Whether the other's words would describe this entity too."""
+    return entity.noun == other.noun and set(other.modifiers) <= set(entity.modifiers)
+
+
+def _other(entity: Entity, count: int) -> Noun:
+    """`another dog`, `two other dogs`."""
+    noun = _noun(entity, count)
+    if noun.determiners in (("a",), ("an",)):
+        return Noun(noun.words, ("another",))
+    if count > 1 and noun.plural:
+        return _noun(replace(entity, modifiers=("other", *entity.modifiers)), count)
+    return noun
 
 
 def _look(entity: Entity) -> _Look:

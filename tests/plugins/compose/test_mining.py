@@ -134,3 +134,8 @@ def test_a_table_that_cannot_be_used_is_refused(tmp_path, change, cause):
     (tmp_path / "usage.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | change))
     with pytest.raises(InputError, match=cause):
         load_usage(tmp_path / "usage.json")
+
+
+def test_a_collective_that_is_itself_an_object_is_not_learnt():
+    seen = [Mention("donut", "donut", True, "", word, (), False) for word in ("box", "pile")]
+    assert mine([[(seen, [])] * 5]).noun("donut").collectives == {"pile": 5}
