@@ -49,7 +49,8 @@ _LOOSE = {"sports", "suitcase", "teddy bear", "flower", "potted plant"}
 _UPRIGHT = {"building", "tree"}
 _SIGNS = {"traffic light", "stop sign"}
 _TRAFFIC = {"car", "bus", "truck", "bicycle", "motorcycle", "skateboard"}
-_ON_ROADS = _TRAFFIC | {"person", "animal", "bench", "fire hydrant", "parking meter", "suitcase"}
+# Not wild animals: what looks like a road under them is nearly always bare earth.
+_ON_ROADS = _TRAFFIC | {"person", "dog", "horse", "cow", "bench", "fire hydrant", "parking meter"}
 
 # For each stuff and outdoor place as an object: the groups that it takes, and their subjects.
 _STUFF_TAKES = {

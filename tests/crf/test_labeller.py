@@ -134,6 +134,11 @@ def test_what_shares_a_table_is_not_also_near():
     assert facts(*cups, thing("dining table", (40, 130, 360, 290))) == {"cup on dining table"}
 
 
+def test_flowers_are_in_the_vase_that_they_rise_from():
+    flowers, vase = thing("flower", (120, 20, 280, 160)), thing("vase", (170, 150, 230, 280))
+    assert facts(flowers, vase) == {"flower in vase"}
+
+
 def test_far_things_are_unrelated():
     assert facts(thing("dog", (10, 230, 70, 290)), thing("cat", (330, 20, 380, 60))) == set()
 

@@ -34,7 +34,7 @@ _LAYOUT: store.Layout = {
 
 @dataclass(frozen=True, eq=False)
 class BoxModel:
-    """A perceptron with two rectified hidden layers, whose outputs are the groups that it learnt."""
+    """A perceptron with two rectified hidden layers, and an output for each group it learnt."""
 
     groups: tuple[str, ...]
     weights: tuple[Floats, ...]

@@ -1,10 +1,10 @@
-"""Cues to the depth that boxes hide. Each lowers scores where two things only seem to meet."""
+"""Cues to the depth that boxes hide. Two things that meet in a photo may stand far apart."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
-from nlgkit.english import PREPOSITIONS
 from nlgkit.evidence import category
 from nlgkit.scene import Box
 
@@ -23,8 +23,10 @@ _STANDING = ("person", "animal", "vehicle", "furniture", "fixture")  # a phone e
 _MOUNTS = ("bicycle", "motorcycle", "horse", "cow")
 
 
-def factors(a: Box, b: Box, subject: str, object: str) -> dict[str, float]:
-    """What to multiply each group's score by, for `subject PREPOSITION object`."""
+def in_depth(
+    scores: Mapping[str, float], a: Box, b: Box, subject: str, object: str
+) -> dict[str, float]:
+    """Corrects the scores that two flat boxes got for `subject PREPOSITION object`."""
     (width_a, height_a), (width_b, height_b) = _size(a), _size(b)
     gaps = (max(a[axis] - b[axis + 2], b[axis] - a[axis + 2], 0) for axis in (0, 1))
     reach = min(math.hypot(width_a, height_a), math.hypot(width_b, height_b))
@@ -35,7 +37,11 @@ def factors(a: Box, b: Box, subject: str, object: str) -> dict[str, float]:
     if subject == object:
         near *= _falling(math.log(width_a * height_a / (width_b * height_b)) / 2, FAR_SHRINK)
     carried = close * (_person_carried(a, b, object) if subject == "person" else 1.0)
-    return dict.fromkeys(PREPOSITIONS, close) | {"near": near, "on": carried, "in": carried}
+    factors = {"near": near, "on": carried, "in": carried}
+    corrected = {group: score * factors.get(group, close) for group, score in scores.items()}
+    if object == "vase":  # it hides the stems, so the flowers in it seem to sit on top
+        corrected["in"] = max(corrected[group] for group in ("in", "on", "above"))
+    return corrected
 
 
 def _person_carried(person: Box, carrier: Box, noun: str) -> float:

@@ -12,16 +12,17 @@ from nlgkit.english import converse
 from nlgkit.evidence import Pair, Region
 from nlgkit.formats.text import PathLike
 from nlgkit.vision.prepositions.boxes import GROUPS, SHIPPED, load_model, sizes
-from nlgkit.vision.prepositions.depth import factors
+from nlgkit.vision.prepositions.depth import in_depth
 from nlgkit.vision.prepositions.masks import Surface, stuff_to_stuff, thing_to_stuff
 
 # Only the largest things are related, so a crowd costs what a dozen people do.
 MOST_THINGS = 12
 # A thing whose side is this share of the largest thing's is as worth a remark as any.
 PROMINENT = 0.35
-# A relation is no truer than its ends. Trust rises from the least to 1 over these scores.
-DOUBTFUL = {"thing": (0.85, 0.99), "stuff": (0.55, 0.85)}
-LEAST_TRUST = 0.5
+# A relation is no truer than its ends: detector scores, and the trust that they earn. A road
+# earns it late, since floors, sand and bare earth all pass for one at lower scores.
+TRUST = {"thing": ((0.85, 0.99), (0.5, 1.0)), "stuff": ((0.5, 0.8), (0.4, 1.0))}
+TRUST_IN_ROAD = ((0.75, 0.92), (0.1, 1.0))
 # No text term lifts a lower score over silence, so a pair without a higher one needs no node.
 LEAST_SCORE = 0.05
 
@@ -62,10 +63,8 @@ class Prepositions:
             # A small thing is worth a remark for being with a large one; two small ones are not.
             lesser, greater = sorted((prominence[a], prominence[b]))
             worth = greater * math.sqrt(lesser)
-            cues = factors(boxes[a], boxes[b], _noun(regions[a]), _noun(regions[b]))
-            scores[a, b] = {
-                g: worth * cues[g] * score for g, score in zip(GROUPS, row, strict=True)
-            }
+            flat = {group: worth * score for group, score in zip(GROUPS, row, strict=True)}
+            scores[a, b] = in_depth(flat, boxes[a], boxes[b], _noun(regions[a]), _noun(regions[b]))
         for a, b in combinations(boxes, 2):
             # Nearness has no direction; which of the two comes first is the text term's choice.
             near = {"near": (scores[a, b]["near"] + scores[b, a]["near"]) / 2}
@@ -87,7 +86,8 @@ def _prominence(regions: Sequence[Region]) -> dict[int, float]:
 
 
 def _trust(region: Region) -> float:
-    return float(np.interp(max(region.labels.values()), DOUBTFUL[region.kind], (LEAST_TRUST, 1)))
+    scores, trust = TRUST_IN_ROAD if "road" in region.labels else TRUST[region.kind]
+    return float(np.interp(max(region.labels.values()), scores, trust))
 
 
 def _noun(region: Region) -> str:
@@ -113,7 +113,7 @@ def _with_stuff(
                     weight * _trust(region),
                 )
             elif region.box is None:  # the scene node holds everything
-                yield _pair(thing, at, {"in": 1.0, "on": 1.0}, weight)
+                yield _pair(thing, at, {"in": 1.0, "on": 1.0}, weight * _trust(region))
     for first, second in combinations(masks, 2):
         a, b = masks[first], masks[second]
         yield Pair(first, second, stuff_to_stuff(a, b), stuff_to_stuff(b, a))
