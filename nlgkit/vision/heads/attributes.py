@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nlgkit.english.vocabulary import COLOURS
 from nlgkit.formats.text import PathLike
@@ -27,7 +28,7 @@ def describe(pixels: Pixels, grid: Floats, figure: Floats, span: Span) -> Floats
 class Bank:
     """SVMs that share one kernel, exp(-distance²) after `projection`, and so its cost."""
 
-    words: np.typing.NDArray[np.str_]
+    words: NDArray[np.str_]
     projection: Floats  # [descriptor, dimensions]
     support: Floats  # [vectors, dimensions]
     duals: Floats  # [vectors, words]; Platt's mapping is folded into these and the bias
@@ -69,6 +70,7 @@ class Attributes:
         arrays = {"nouns": np.array(self.figures.nouns, str), "figures": self.figures.weights}
         for name, bank in zip(_BANKS, self.banks, strict=True):
             arrays |= {f"{name}_{f.name}": getattr(bank, f.name) for f in fields(Bank)}
+            arrays[f"{name}_support"] = bank.support.astype(np.float16)  # most of the file
         return arrays
 
     def scores(self, descriptors: Floats) -> list[dict[str, float]]:

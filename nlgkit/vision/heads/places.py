@@ -8,7 +8,7 @@ from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.networks.dino import Features
 
 # Scores are the chance that a caption names the place, and many a true kitchen goes unnamed.
-STRONG = 0.5
+STRONG = 0.55
 ROOMS = ("living room", "kitchen", "bedroom", "bathroom")
 
 

@@ -11,10 +11,10 @@ from nlgkit.vision.heads.linear import LinearModel
 LIKELY = 0.4  # the probability from which a patch counts
 # A region's least share of the photo, and the least mean probability of its patches. They were
 # chosen on pascal/train and coco, to drop the most mistakes while keeping what people name.
-NEEDED = (0.04, 0.62)
+NEEDED = (0.04, 0.6)
 NEEDED_FOR = {
     "road": (0.013, 0.64),  # whatever stands on the ground hides most of it
-    "grass": (0.02, 0.62),
+    "grass": (0.02, 0.6),
     "water": (0.013, 0.5),  # nothing else was taken for water
     "sky": (0.04, 0.72),  # any plain wall is a little like the sky
 }

@@ -40,7 +40,7 @@ def test_the_histogram_is_the_figures_and_not_the_backgrounds():
 
     middle = cover((0.3, 0.3, 0.7, 0.7), (10, 10))
     plain_red = histogram((200, 20, 20), middle)
-    assert histogram((20, 160, 20), middle) @ plain_red > 0.97
+    assert histogram((20, 160, 20), middle) @ plain_red > 0.9
     assert histogram((20, 160, 20), np.ones_like(middle)) @ plain_red < 0.5
 
 

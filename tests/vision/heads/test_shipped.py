@@ -45,7 +45,7 @@ def test_a_temple_by_a_lake(precision):
 def test_a_flower(precision):
     flower = look(load_photo(SAMPLES / "flower.jpg"), precision=precision)[0]
     assert best_noun(flower) == "flower"
-    assert flower.box == pytest.approx((170, 85, 450, 365), abs=50)
+    assert flower.box == pytest.approx((170, 85, 450, 427), abs=40)  # it touches a second one
     assert colour(flower) in {"orange", "red"}
 
 

@@ -19,14 +19,12 @@ from nlgkit.vision.heads.training.extract import CLOSE_UP_PATCHES, Extractor
 from nlgkit.vision.heads.training.figure import Boxed, fit_figures
 from nlgkit.vision.heads.training.report import Score
 from nlgkit.vision.networks.dino import PATCHES
-from nlgkit.vision.photo import load_photo
+from nlgkit.vision.photo import Pixels, load_photo
 
 PAINT = (*COLOURS, "colorful")
 # Chosen by cross-validation. Patches tell the colour bank what it sees: a sheep's gray is white.
 COLOUR = Recipe(colour=(64, 0.6), patches=(160, 0.45), c=4)
 SURFACE = Recipe(colour=(16, 0.15), patches=(96, 1.0), c=3)
-
-Grids = dict[tuple[Path, int], Floats]
 
 
 def train_attributes(
@@ -41,7 +39,7 @@ def train_attributes(
     examples += [example for picture in pictures for example in from_captions(picture)]
     for word in words:
         _check_enough(word, examples)
-    figures, descriptors = describe_examples(examples, pictures, extract)
+    figures, descriptors = _describe_examples(examples, pictures, extract)
     colours, colour_scores = fit_bank(
         [w for w in words if w in PAINT], examples, descriptors, COLOUR
     )
@@ -60,12 +58,12 @@ def _check_enough(word: str, examples: Sequence[Example]) -> None:
         )
 
 
-def describe_examples(
+def _describe_examples(
     examples: Sequence[Example], pictures: Sequence[Picture], extract: Extractor
 ) -> tuple[Figures, Floats]:
-    grids: Grids = {}
+    grids: dict[tuple[Path, int], Floats] = {}  # in half precision, to fit thousands in memory
 
-    def grid_of(path: Path, pixels: np.typing.NDArray[np.uint8], patches: int) -> Floats:
+    def grid_of(path: Path, pixels: Pixels, patches: int) -> Floats:
         if (path, patches) not in grids:
             grids[path, patches] = extract(pixels, patches).grid.astype(np.float16)
         return grids[path, patches]

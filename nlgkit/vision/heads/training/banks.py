@@ -20,7 +20,7 @@ from nlgkit.vision.heads.training.report import Score, score
 
 FOLDS = 5
 # A word other than a colour is said where this share of its held-out claims was right.
-PRECISION = 0.85
+PRECISION = 0.9
 # Evidence is weak where that precision leaves less recall than this, or where fewer positives show
 # a named object. Close-ups of a texture are told apart with ease, and say little of photos.
 WEAK_RECALL = 0.25
@@ -47,7 +47,7 @@ def fit_bank(
     bias, thresholds, scores = [], [], []
     for at, word in enumerate(words):
         known = np.flatnonzero([example.label(word) is not None for example in examples])
-        chosen = [examples[index] for index in known]
+        chosen = [examples[index] for index in known.tolist()]
         truth = np.array([example.label(word) for example in chosen])
         own_gram = gram[np.ix_(known, known)]
         svm = SVC(C=recipe.c, kernel="precomputed")

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from nlgkit.vision.heads.figure import Figures
-from nlgkit.vision.heads.grid import Floats, Span, centrality, cover
+from nlgkit.vision.heads.grid import Floats, Mask, Span, centrality, cover
 from nlgkit.vision.heads.store import FEATURES
 
 MIN_PICTURES = 3  # a rarer noun falls back on the centre of its box
-RIDGE = 0.3  # a patch; the features' variance is about 5
-ROUNDS = 2  # each round learns from the masks of the one before, the first from boxes
+RIDGE = 0.3  # the penalty for each patch, where a feature's variance is about 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,24 +33,23 @@ def fit_figures(pictures: Sequence[Boxed]) -> Figures:
         total += len(patches)
     gram += np.diag([RIDGE * total] * FEATURES + [1])
 
-    figures = None
-    for _ in range(ROUNDS):
+    def solve(own: Callable[[Floats, Span, str], Floats]) -> Figures:
         moments = np.zeros((len(nouns), FEATURES + 1))
         for picture in pictures:
             grid = picture.grid.astype(np.float32)
             patches = _with_bias(grid.reshape(-1, FEATURES))
             for noun, span in picture.things:
                 if noun in nouns:
-                    own = (
-                        figures.find(grid, span, noun) if figures else centrality(span, grid.shape)
-                    )
-                    moments[nouns.index(noun)] += (own * cover(span, grid.shape)).ravel() @ patches
-        figures = Figures(nouns, np.linalg.solve(gram, moments.T).T.astype(np.float32))
-    assert figures is not None
-    return figures
+                    target = own(grid, span, noun) * cover(span, grid.shape)
+                    moments[nouns.index(noun)] += target.ravel() @ patches
+        return Figures(nouns, np.linalg.solve(gram, moments.T).T.astype(np.float32))
+
+    # The centres of boxes give rough figures, and those give better targets.
+    rough = solve(lambda grid, span, _: centrality(span, grid.shape))
+    return solve(rough.find)
 
 
-def _known(picture: Boxed) -> np.typing.NDArray[np.bool_]:
+def _known(picture: Boxed) -> Mask:
     known = np.full(picture.grid.shape[:2], picture.complete)
     for _, span in picture.things:
         known |= cover(span, known.shape) > 0

@@ -11,6 +11,7 @@ from nlgkit.english.nouns import forms
 from nlgkit.vision.heads.grid import WHOLE, Floats, centrality, cover, to_span
 from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.heads.training import patches
+from nlgkit.vision.heads.training.artificial import blurs, noise_and_print
 from nlgkit.vision.heads.training.data import Picture, Row, canonical, read_data
 from nlgkit.vision.heads.training.extract import CLOSE_UP_PATCHES, Extractor
 from nlgkit.vision.heads.training.patches import CORE, NO, UNKNOWN, YES, Labels, Sample
@@ -39,7 +40,7 @@ def train_objects(
     nouns = nouns or OBJECTS
     pictures, rows = read_data(data, root)
     plain = [_from_picture(picture, extract, nouns) for picture in extract.each(pictures)]
-    plain += patches.artificial_samples(extract, nouns)
+    plain += patches.negative_samples([*noise_and_print(), *blurs()], extract, nouns)
     seen = []
     for row in extract.each([row for row in rows if "label" in row.record]):
         photo = load_photo(row.file("image"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,9 +17,9 @@ from sklearn.svm import LinearSVC
 from nlgkit.errors import InputError
 from nlgkit.vision.heads.grid import Floats, sigmoid
 from nlgkit.vision.heads.linear import LinearModel
-from nlgkit.vision.heads.training.artificial import artificial_pictures
 from nlgkit.vision.heads.training.extract import Extractor
 from nlgkit.vision.heads.training.report import Score, score
+from nlgkit.vision.photo import Pixels
 
 YES, NO, UNKNOWN = 1, 0, -1
 Labels = NDArray[np.int8]
@@ -51,8 +51,10 @@ def sample(path: Path, source: str, grid: Floats, labels: Labels, extra: int = 0
     return Sample(path, source, grid.reshape(len(labels), -1)[chosen], labels[chosen])
 
 
-def artificial_samples(extract: Extractor, nouns: Sequence[str]) -> Iterator[Sample]:
-    for number, pixels in enumerate(artificial_pictures()):
+def negative_samples(
+    pictures: Iterable[Pixels], extract: Extractor, nouns: Sequence[str]
+) -> Iterator[Sample]:
+    for number, pixels in enumerate(pictures):
         grid = extract(pixels).grid
         labels = np.full((*grid.shape[:2], len(nouns)), NO, np.int8)
         yield sample(Path(f"artificial-{number}"), "artificial", grid, labels)
@@ -73,14 +75,12 @@ def mask_shares(path: Path, values: Sequence[int], shape: tuple[int, ...]) -> Fl
 
 def fit(nouns: Sequence[str], samples: Sequence[Sample]) -> tuple[LinearModel, list[Score]]:
     """Hold out one photo in five, to map margins to probabilities and to measure accuracy."""
-    if not samples:
-        raise InputError("the data holds no labelled pictures")
     counts = [len(sample.labels) for sample in samples]
     patches = np.concatenate([sample.patches for sample in samples])
     labels = np.concatenate([sample.labels for sample in samples])
     sources = np.repeat([sample.source for sample in samples], counts)
     weights, biases, scores = [], [], []
-    for noun, truth, at in zip(nouns, labels.T, range(len(nouns)), strict=True):
+    for at, (noun, truth) in enumerate(zip(nouns, labels.T, strict=True)):
         held = np.repeat(_held_out(samples, at, noun), counts)
         train, test = (truth != UNKNOWN) & ~held, (truth != UNKNOWN) & held
         svm = LinearSVC(C=SVM_C, dual=False, tol=1e-3).fit(patches[train], truth[train])
@@ -96,12 +96,10 @@ def fit(nouns: Sequence[str], samples: Sequence[Sample]) -> tuple[LinearModel, l
 
 def _held_out(samples: Sequence[Sample], at: int, noun: str) -> list[bool]:
     """Every fifth photo among those with the noun, and likewise among those without."""
+    having, lacking = ({s.path for s in samples if label in s.labels[:, at]} for label in (YES, NO))
+    if len(having) < 2:
+        raise InputError(f"the data needs at least two pictures with {noun!r} (--noun chooses)")
     held: set[Path] = set()
-    for label, what in ((YES, "with"), (NO, "with something other than")):
-        paths = sorted({s.path for s in samples if (s.labels[:, at] == label).any()})
-        if len(paths) < 2:
-            raise InputError(f"the data needs at least two pictures {what} {noun!r}")
-        if label == NO:
-            paths = sorted(set(paths) - {s.path for s in samples if YES in s.labels[:, at]})
-        held.update(paths[::5])
+    for paths in (having, lacking - having):
+        held.update(sorted(paths, key=lambda path: path.parts[::-1])[::5])
     return [sample.path in held for sample in samples]

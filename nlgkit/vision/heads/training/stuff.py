@@ -12,6 +12,7 @@ from nlgkit.english.vocabulary import STUFF
 from nlgkit.vision.heads.grid import centrality, to_span
 from nlgkit.vision.heads.linear import LinearModel
 from nlgkit.vision.heads.training import patches
+from nlgkit.vision.heads.training.artificial import noise_and_print
 from nlgkit.vision.heads.training.data import Picture, read_pictures
 from nlgkit.vision.heads.training.extract import Extractor
 from nlgkit.vision.heads.training.patches import CORE, NO, UNKNOWN, YES, Labels
@@ -37,7 +38,7 @@ def train_stuff(
 ) -> tuple[LinearModel, list[Score]]:
     nouns = nouns or STUFF
     pictures = read_pictures(data)
-    samples = list(patches.artificial_samples(extract, nouns))
+    samples = list(patches.negative_samples(noise_and_print(), extract, nouns))
     for picture in extract.each(pictures):
         photo = load_photo(picture.path)
         grid = extract(photo.pixels).grid
