@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt
 # The data sets, for `make models` and `make bench`: see docs/results.md.
 DATA ?=
+# WordNet 3.0's database folder, for `make models`: see docs/models/synonyms.md.
+WORDNET ?=
 
 .PHONY: demo test lint package bench bench-scale models
 
@@ -27,6 +29,34 @@ bench: $(VENV)/.has-dev .venv-peers/.ready
 
 bench-scale: $(VENV)/.has-dev
 	$(BIN)/python tests/benchmarks/run.py --scale $(if $(DATA),--data $(DATA))
+
+TRAIN := $(BIN)/nlgkit train
+CAPTIONS := $(DATA)/corpora/coco-captions.txt.gz $(DATA)/corpora/flickr-captions.txt.gz
+PHOTOS := $(DATA)/coco $(DATA)/pascal/train
+STUFF := $(DATA)/vision/stuff
+HEADS := nlgkit/vision/heads
+FEATURES := --features build/features
+
+# In this order, since the heads use the int8 ranges and the CRF uses all of the front end.
+models: $(VENV)/.has-train
+	$(if $(and $(DATA),$(WORDNET)),,$(error Name the data: make models DATA=FOLDER WORDNET=FOLDER))
+	$(BIN)/python -c 'import en_core_web_sm' 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
+	$(TRAIN) synonyms $(WORDNET) -o eval/synonyms/wordnet.json.gz
+	$(TRAIN) lm $(CAPTIONS) --order 3 --min-count 5 -o lm/captions.arpa.gz
+	$(TRAIN) captions $(CAPTIONS) -o plugins/compose/usage.json
+	$(TRAIN) priors $(CAPTIONS) --text $(DATA)/corpora/wikipedia.txt.gz -o nlgkit/crf/priors.json
+	$(TRAIN) prepositions $(DATA)/vision/relations/vrd_train.jsonl \
+		--test $(DATA)/vision/relations/vrd_test.jsonl -o nlgkit/vision/prepositions/prepositions.npz
+	$(BIN)/python -m nlgkit.vision.networks.calibrate $(DATA)/coco/images
+	$(TRAIN) things $(DATA)/pascal/train $(DATA)/coco -o nlgkit/vision/things/things.npz
+	$(TRAIN) stuff $(STUFF)/msrc $(STUFF)/stanford $(STUFF)/indoor $(PHOTOS) \
+		$(FEATURES) -o $(HEADS)/models/stuff.npz
+	$(TRAIN) objects $(DATA)/vision/objects $(DATA)/vision/attributes $(STUFF)/msrc $(PHOTOS) \
+		$(HEADS)/labels/windows.jsonl --root $(DATA) $(FEATURES) -o $(HEADS)/models/objects.npz
+	$(TRAIN) places $(STUFF)/indoor $(PHOTOS) $(FEATURES) -o $(HEADS)/models/places.npz
+	$(TRAIN) attributes $(DATA)/vision/attributes $(DATA)/coco $(HEADS)/labels/colours.jsonl \
+		--root $(DATA) $(FEATURES) -o $(HEADS)/models/attributes.npz
+	$(TRAIN) crf $(DATA)/pascal/train -o nlgkit/crf/weights.json
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("nlgkit needs Python 3.11 or newer: make PYTHON=python3.13")'
