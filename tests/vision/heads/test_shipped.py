@@ -1,4 +1,4 @@
-"""The shipped models, on photos that they were not trained on."""
+"""The shipped models, through the real network. How accurate they are is in their cards."""
 
 from functools import cache
 from pathlib import Path
@@ -65,3 +65,19 @@ def test_odd_shapes_give_finite_scores(shape):
     regions = look(Photo(pixels, size), [Region({"kite": 0.9}, "thing", (-1, -1, *size))])
     assert [best_noun(region) for region in regions if region.kind == "thing"] == ["kite"]
     assert all(0 <= score <= 1 for score in regions[0].modifiers.values())
+
+
+def test_a_room_has_a_scene_node_and_no_stuff(shared):
+    photo = load_photo(shared / "data/vision/stuff/indoor/images/116_kitchen.jpg")
+    [place] = [region for region in look(photo) if region.kind == "stuff"]
+    assert (best_noun(place), place.box) == ("kitchen", None)
+    assert all(region.kind == "thing" for region in look(photo, scene_node=False))
+
+
+@pytest.mark.parametrize(
+    ("pictures", "tigers"), [("objects/tiger/*", 1), ("objects/lion/*", 0), ("*/pets/cats*", 0)]
+)
+def test_tigers_and_their_look_alikes(shared, pictures, tigers):
+    paths = sorted((shared / "data/vision").glob(pictures))[:3]
+    found = [[best_noun(r) for r in look(load_photo(path), precision="int8")] for path in paths]
+    assert [nouns.count("tiger") for nouns in found] == [tigers] * 3
