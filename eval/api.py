@@ -97,7 +97,7 @@ def score(
     items = truth.items(list(ours.values), ours.has_ids)
     systems = {OUTPUTS: list(ours.values.values())}
     if baseline is not None:
-        theirs = truth.with_ids(given.outputs(baseline))
+        theirs = truth.with_ids(given.outputs(baseline, "the baseline"))
         systems[BASELINE] = [*required(list(ours.values), ours.has_ids, theirs, "output").values()]
 
     corpus = make_corpus(items, tokenize or truth.tokenize, synonyms)

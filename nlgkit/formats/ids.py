@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
 from nlgkit.errors import InputError
@@ -13,7 +13,8 @@ from nlgkit.formats.text import compose
 
 T = TypeVar("T")
 
-_PHOTO_SUFFIX = re.compile(r"\.(jpe?g|png|webp|avif|tiff?|gif|bmp|hei[cf])$")
+PHOTO_SUFFIX = r"\.(?:jpe?g|jpe|jfif|png|webp|avif|tiff?|gif|bmp|hei[cf])"
+_PHOTO_SUFFIX = re.compile(f"{PHOTO_SUFFIX}$")
 # Only COCO's prefix is dropped: 2008_000716 and 2009_000716 are different photos.
 _NUMBER = re.compile(r"(?:coco_[a-z]+\d{4}_)?(\d+)(?:\.0)?")
 
@@ -25,6 +26,8 @@ class Keyed(Generic[T]):
     values: dict[str, T]
     has_ids: bool = True
     source: str = ""
+    #: Ids by the file names of their photos, where the file gives both.
+    files: dict[str, str] = field(default_factory=dict)
 
     def trimmed(self, count: int) -> Keyed[T]:
         """Without the blank lines that follow the last of `count` items."""
@@ -47,11 +50,11 @@ def match(ids: Iterable[str], keyed: Keyed[T], has_ids: bool = True) -> dict[str
     """For each of `ids` that has one, the same item's id in `keyed`."""
     ids = list(ids)
     if has_ids and keyed.has_ids:
-        return _match_by_id(ids, keyed)
+        return _match_by_id_or_file(ids, keyed)
     theirs = keyed.trimmed(len(ids)).values
     if len(theirs) != len(ids):
         cause = (
-            f"has {len(theirs):,} items where {len(ids):,} are needed; "
+            f"has {len(theirs):,} item{'s' * (len(theirs) != 1)} where {len(ids):,} are needed; "
             "without ids on both sides, items are matched in order and the counts must be equal"
         )
         raise InputError(cause, keyed.source or None)
@@ -63,6 +66,22 @@ def some(ids: Iterable[str], most: int = 5) -> str:
     ids = list(ids)
     more = f" and {len(ids) - most:,} more" if len(ids) > most else ""
     return ", ".join(repr(id) for id in ids[:most]) + more
+
+
+def _match_by_id_or_file(ids: Sequence[str], keyed: Keyed[T]) -> dict[str, str]:
+    """Whichever finds more: COCO's results give its ids, and a folder gives file names."""
+    by_id = _match_by_id(ids, keyed)
+    if not keyed.files:
+        return by_id
+    named = _match_by_id(ids, Keyed(keyed.files, source=keyed.source))
+    by_file = {id: keyed.files[name] for id, name in named.items()}
+    if len(by_file) == len(by_id) and (odd := [i for i in ids if by_file.get(i) != by_id.get(i)]):
+        cause = (
+            f"{some(odd, 3)} could be image ids or file names, and the two disagree; "
+            'take out the file\'s "images" to match by id'
+        )
+        raise InputError(cause, keyed.source or None)
+    return max(by_id, by_file, key=len)
 
 
 def _match_by_id(ids: Sequence[str], keyed: Keyed[T]) -> dict[str, str]:

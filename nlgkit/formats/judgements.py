@@ -10,7 +10,7 @@ from typing import Any
 
 from nlgkit.errors import InputError
 from nlgkit.formats import records, table
-from nlgkit.formats.captions import ID_NAMES
+from nlgkit.formats.fields import ID_NAMES
 from nlgkit.formats.text import MAX_DOCUMENT, PathLike, compose, peek, raw_lines
 
 _COLUMNS = {

@@ -14,6 +14,7 @@ from nlgkit.scene import Entity, Relation, Scene
 
 _TOKEN = re.compile(r'\s*("(?:[^"]|"")*+"(?:#\d{1,9})?|[<>,;]|[^<>,;]+)')
 _WORD = re.compile(r"(.*?)(?:#(\d{1,9}))?", re.DOTALL)
+_PREDICATE = re.compile(r"[a-z](?:[A-Z]|_[a-z])")  # birthPlace, birth_place
 _EXAMPLE = "a triple looks like <<white,cloud>,in,<blue,sky>>"
 
 
@@ -124,7 +125,7 @@ class _Parser:
         while self._take(","):
             words.append(self._word("a word"))
         self._expect(">")
-        if any(map(kinds.is_spatial, words[1:-1])):
+        if any(kinds.is_spatial(word) or _PREDICATE.search(word) for word in words[1:-1]):
             cause = f"each side of a relation needs brackets of its own; {_EXAMPLE}"
             raise InputError(cause, place=f"column {start}")
         noun, number = _WORD.fullmatch(words[-1]).groups()  # type: ignore[union-attr]

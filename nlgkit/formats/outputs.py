@@ -7,17 +7,13 @@ from collections import Counter
 
 from nlgkit.errors import InputError
 from nlgkit.formats.captions import read_rows
+from nlgkit.formats.fields import OUTPUT_NAMES
 from nlgkit.formats.ids import Keyed, numbered, some
 from nlgkit.formats.text import PathLike
 
-_TEXT_NAMES = (
-    *("text", "caption", "output", "prediction", "hypothesis", "hyp", "generated"),
-    *("generated_text", "candidate", "sentence", "description"),
-)
-
 
 def read_outputs(path: PathLike) -> Keyed[str]:
-    rows = read_rows(path, _TEXT_NAMES)
+    rows, _ = read_rows(path, OUTPUT_NAMES)
     for row in rows:
         if len(row.texts) != 1:
             raise InputError(f"an output is one text, not {len(row.texts)}", path, row.place)

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from nlgkit.errors import InputError, UsageError
 from nlgkit.formats.captions import read_rows
+from nlgkit.formats.fields import REFERENCE_NAMES
 from nlgkit.formats.ids import Keyed, match, numbered
 from nlgkit.formats.text import PathLike, suffix
 
 References = Keyed[tuple[str, ...]]
-
-_TEXT_NAMES = (
-    *("references", "reference", "captions", "caption", "refs", "ref", "texts", "text"),
-    *("sentences", "sentence", "comment", "description", "target", "raw"),
-)
 
 
 def read_references(*paths: PathLike) -> References:
@@ -34,7 +31,7 @@ def read_references(*paths: PathLike) -> References:
         ours = {theirs: id for id, theirs in match(pooled, file).items()}
         for id, texts in file.trimmed(count).values.items():
             pooled[ours.get(id, id)] = pooled.get(ours.get(id, id), ()) + texts
-    return Keyed(pooled, files[0].has_ids, ", ".join(file.source for file in files))
+    return replace(files[0], values=pooled, source=", ".join(file.source for file in files))
 
 
 def _read(path: PathLike) -> References:
@@ -43,7 +40,7 @@ def _read(path: PathLike) -> References:
         from nlgkit.formats.webnlg import read_webnlg
 
         return Keyed({e.scene.id: e.references for e in read_webnlg(path)}, True, source)
-    rows = read_rows(path, _TEXT_NAMES)
+    rows, photos = read_rows(path, REFERENCE_NAMES)
     if not rows[0].id:
         return numbered((_filled(row.texts) for row in rows), source)
     found: dict[str, list[str]] = {}
@@ -51,7 +48,8 @@ def _read(path: PathLike) -> References:
         if row.whole and row.id in found:
             raise InputError(f"the id {row.id!r} comes twice", path, row.place)
         found.setdefault(str(row.id), []).extend(row.texts)
-    return Keyed({id: _filled(texts) for id, texts in found.items()}, True, source)
+    files = {name: id for name, id in photos.items() if id in found}
+    return Keyed({id: _filled(texts) for id, texts in found.items()}, True, source, files)
 
 
 def _filled(texts: tuple[str, ...] | list[str]) -> tuple[str, ...]:

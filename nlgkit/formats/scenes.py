@@ -15,6 +15,8 @@ FORMAT = 1
 _SCENE_FIELDS = ("format", "id", "image", "size", "precision", "entities", "relations")
 _ENTITY_FIELDS = ("id", "noun", "modifiers", "kind", "box", "score")
 _RELATION_FIELDS = ("subject", "predicate", "object", "score")
+# What other tools call our optional lists.
+_ELSEWHERE = {"relations": ("triples", "edges"), "modifiers": ("attributes", "adjectives")}
 
 
 def read_scenes(path: PathLike) -> Iterator[Scene]:
@@ -97,6 +99,9 @@ def _check_fields(record: Any, what: str, known: Collection[str], needed: Collec
 
         if get_close_matches(name[:40].lower(), set(known) - record.keys(), cutoff=0.8):
             raise InputError(unknown(f"{what} field", name, known))
+    for ours in _ELSEWHERE.keys() & (set(known) - record.keys()):
+        for name in (name for name in _ELSEWHERE[ours] if isinstance(record.get(name), list)):
+            raise InputError(f'the {what} has "{name}"; name that list "{ours}"')
     for name in needed:
         if record.get(name) is None:
             raise InputError(f'the {what} has no "{name}": {brief(record)}')

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -15,6 +14,10 @@ FORMAT = 1
 
 _VERSION = re.compile(r"#.*\bformat:? (\d{1,9})\b")
 _HEADER = re.compile(r'(?i)"?(word|term)[\d _"]*([\t,;] ?"?(synonyms?|word)[\d _"]*)+[\t,;]*')
+# `sofa: couch`, `sofa => couch` and `sofa | couch` are groups too; 1,000 and 3:15 are words.
+_BETWEEN = re.compile(r"[\t;|\r\n]|=>?|<?->|(?<!\d)[,:]|[,:](?!\d)")
+_BULLET_OR_COMMENT = re.compile(r"^\s*[-*•] |\s#\s.*")
+_RECORD_FIELDS = {"word", "words", "term", "synonym", "synonyms", "group"}
 _TITLE = re.compile(r"[^\t,;]*[\t,;]*")
 
 
@@ -46,30 +49,34 @@ def _line_groups(lines: Iterable[str], path: PathLike) -> Iterator[tuple[str, li
         if version := _VERSION.match(line):
             records.check_format(int(version[1]), FORMAT, path)
         if line.strip() and not line.lstrip().startswith("#"):
-            rows.append((f"line {number}", straighten(line)))
+            rows.append((f"line {number}", _BULLET_OR_COMMENT.sub("", straighten(line))))
         # What stands above a header, or alone above a gap at the top, is a title.
         is_gap = not line.strip("\t,; ") and all(_TITLE.fullmatch(row) for _, row in rows[:4])
         if len(rows) < 5 and (_HEADER.fullmatch(line) or line.startswith("sep=")):
             rows.clear()
         elif len(rows) < 5 and is_gap:
             titles = len(rows)
-    delimited = any(re.search("[\t,;]", line) for _, line in rows)
+    delimited = any(_BETWEEN.search(line) for _, line in rows)
     for place, line in rows[titles if delimited else 0 :]:
-        cells = csv.reader([re.sub("[\t;\r\n]", ",", line)], skipinitialspace=True)
-        try:
-            yield place, next(cells) if delimited else line.split()
-        except csv.Error as error:
-            raise InputError(str(error), path, place) from None
+        words = _BETWEEN.split(line) if delimited else re.findall(r'"[^"]*"|\S+', line)
+        yield place, [word.strip(' "') for word in words]
 
 
 def _json_groups(lines: Iterator[str], path: PathLike) -> Iterator[tuple[str, list[str]]]:
     for place, value in records.json_values(lines, path):
-        groups: list[Any] = [value]
-        if isinstance(value, dict):
-            groups = [[k, *(v if isinstance(v, list) else [v])] for k, v in value.items()]
-        elif isinstance(value, list) and all(isinstance(item, list) for item in value):
-            groups = value
-        for group in groups:
+        for group in _groups(value):
             if not isinstance(group, list) or not all(isinstance(word, str) for word in group):
                 raise InputError(f"a group is a list of words: {records.brief(group)}", path, place)
             yield place, group
+
+
+def _groups(value: Any) -> list[Any]:
+    """From a list of words, a group's record, words with their synonyms, or a list of those."""
+    if isinstance(value, list) and all(isinstance(item, list | dict) for item in value):
+        return [group for item in value for group in _groups(item)]
+    if not isinstance(value, dict):
+        return [value]
+    lists = {key: item if isinstance(item, list) else [item] for key, item in value.items()}
+    if {"synonyms", "words"} & lists.keys() or lists.keys() == {"word", "synonym"}:
+        return _groups([word for key in lists if key in _RECORD_FIELDS for word in lists[key]])
+    return [[word, *others] for word, others in lists.items()]

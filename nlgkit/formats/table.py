@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from nlgkit.errors import InputError
-from nlgkit.formats.text import PathLike, check_length, read_lines
+from nlgkit.formats.text import PathLike, check_length
 
 #: Each column's own name, and the headers that mean it, the most telling first.
 Columns = Mapping[str, Sequence[str]]
@@ -30,14 +30,6 @@ class Header:
     positions: dict[str, list[int]]
 
 
-def read_table(
-    path: PathLike, columns: Columns, required: Collection[str]
-) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row's place and cells, under the columns' own names. Absent columns are left out."""
-    for place, row in parse_table(read_lines(path), path, columns, required):
-        yield place, {name: cells[0] for name, cells in row.items()}
-
-
 def parse_table(
     lines: Iterator[str],
     path: PathLike,
@@ -45,19 +37,28 @@ def parse_table(
     required: Collection[str],
     repeatable: Collection[str] = (),
 ) -> Iterator[tuple[str, dict[str, list[str]]]]:
-    """As `read_table`. A repeatable column may come many times: `caption 1`, `caption 2`."""
-    lines = _short(lines, path)
-    head = list(islice(lines, _HEADER_WITHIN))
+    """Each row's place and cells, under the columns' own names. Absent columns are left out.
+
+    A repeatable column may come many times: `caption 1`, `caption 2`.
+    """
+    head, lines = table_head(lines, path)
     header = find_header(head, columns, required, repeatable)
     if header is None:
-        wanted = "; ".join(f"{name} (or {', '.join(columns[name][1:4])})" for name in required)
+        wanted = "; ".join(" or ".join(columns[name][:3]) for name in required)
         raise InputError(f"found no header row that names these columns: {wanted}", path)
     for name, found in header.positions.items():
         if len(found) > 1 and name not in repeatable:
             cause = f"{len(found)} columns could be the {name!r} column; keep one"
             raise InputError(cause, path, f"line {header.line}")
-    for place, cells in _rows(chain(head[header.line :], lines), path, header):
+    for place, cells in _rows(islice(lines, header.line, None), path, header):
         yield place, {name: [cells[i] for i in found] for name, found in header.positions.items()}
+
+
+def table_head(lines: Iterator[str], path: PathLike) -> tuple[list[str], Iterator[str]]:
+    """The lines in which a header may stand, and all the lines again."""
+    lines = _short(lines, path)
+    head = list(islice(lines, _HEADER_WITHIN))
+    return head, chain(head, lines)
 
 
 def find_header(
@@ -107,7 +108,7 @@ def _positions(names: list[str], headings: Sequence[str], numbered: bool) -> lis
 def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tuple[str, list[str]]]:
     width = len(header.headings)
     spaced = header.delimiter != "\t"
-    ended = ((line if spaced else _BARE_QUOTE.sub(_requote, line)) + "\n" for line in lines)
+    ended = (line + "\n" for line in _well_quoted(lines, header.delimiter))
     reader = csv.reader(ended, delimiter=header.delimiter, skipinitialspace=spaced, strict=True)
     while True:
         place = f"line {header.line + reader.line_num + 1}"
@@ -120,7 +121,8 @@ def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tupl
                 f'{error}; a cell that holds a quote goes in quotes, with the quote doubled ("")'
             )
             raise InputError(cause, path, place) from None
-        if not any(cells):
+        # With one column, items are matched by line, and an empty one must keep its place.
+        if (width > 1 and not any(cells)) or cells == header.headings:
             continue
         if width == 1 and header.delimiter == "\t":
             cells = [" ".join(cells)]
@@ -131,6 +133,20 @@ def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tupl
             )
             raise InputError(cause, path, place)
         yield place, cells + [""] * (width - len(cells))
+
+
+def _well_quoted(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+    """Mends quotes that a word processor curled, and those that a TSV writer did not double."""
+    edge = f"[^{delimiter}]"
+    curled = re.compile(f"(?<!{edge}) ?“(?:[^“”]|[“”]{{2}})*+”(?!{edge})")
+    in_cell = False
+    for line in lines:
+        if not in_cell and "“" in line and '"' not in line:
+            yield curled.sub(lambda cell: re.sub("[“”]", '"', cell[0]), line)
+        else:
+            mended = _BARE_QUOTE.sub(_requote, line) if delimiter == "\t" else line
+            in_cell ^= mended.count('"') % 2 == 1
+            yield mended
 
 
 def _requote(cell: re.Match[str]) -> str:

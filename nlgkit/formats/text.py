@@ -1,8 +1,7 @@
-"""The one place where users' text files are opened and decoded."""
+"""The one place where users' text files are opened, within the limits on their size."""
 
 from __future__ import annotations
 
-import codecs
 import io
 import os
 import re
@@ -12,9 +11,10 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
-from typing import IO, Any
+from typing import IO
 
 from nlgkit.errors import InputError
+from nlgkit.formats.decoding import LineDecoder, text_stream
 
 PathLike = str | os.PathLike[str]
 
@@ -24,23 +24,7 @@ MAX_DOCUMENT = 150_000_000
 # JSON values, XML tags or lines held at once: each costs far more memory than its characters.
 MAX_PARTS = 6_000_000
 
-_HEAD = 1 << 16
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_NOT_TEXT = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save it as CSV",
-    b"\xd0\xcf\x11\xe0": "an Office document; save it as CSV or plain text",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "a rich text document; save it as plain text",
-    b"\xff\xd8\xff": "a photo",
-    b"\x89PNG": "a picture",
-}
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_DECODED = re.compile("[^\x00-\x7f\udc80-\udcff]")
+_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|benchmark[\s>]|entries[\s>]|entry\s)")
 _STRAIGHT = str.maketrans("‘’‚‛“”„‟\xa0", "''''\"\"\"\" ")
 
 
@@ -67,6 +51,10 @@ def suffix(path: PathLike) -> str:
     """The lower-case suffix, looking through `.gz`."""
     name = os.fspath(path).lower().removesuffix(".gz")
     return os.path.splitext(name)[1]  # noqa: PTH122
+
+
+def is_xml(first_line: str) -> bool:
+    return bool(_XML.match(first_line))
 
 
 def join_lines(lines: Iterable[str], path: PathLike) -> str:
@@ -116,60 +104,17 @@ def raw_lines(path: PathLike, limit: int = MAX_LINE) -> Iterator[str]:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
 
 
-class _Rewound(io.RawIOBase):
-    """A stream with the bytes that were already taken from it put back."""
-
-    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
-        self._head, self._rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-
 def _open(path: PathLike, stack: ExitStack) -> IO[str]:
-    stream: Any = (
-        sys.stdin.buffer if os.fspath(path) == "-" else stack.enter_context(open(path, "rb"))  # noqa: PTH123, SIM115
-    )
-    head = stream.read(_HEAD)
-    if head.startswith(b"\x1f\x8b"):
-        import gzip
-
-        stream = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, stream)))
-        head = stream.read(_HEAD)
-    for magic, what in _NOT_TEXT.items():
-        if head.startswith(magic):
-            raise InputError(f"not a text file: it is {what}", path)
-    encoding = _encoding(head)
-    sample = head.decode(encoding, "ignore")
-    # One line end holds for the whole file, so a stray CR inside a text does not shift the rest.
-    old_mac = sample.count("\r") - sample.count("\r\n") > sample.count("\n")
-    return io.TextIOWrapper(
-        io.BufferedReader(_Rewound(head, stream)),
-        encoding=encoding,
-        errors="surrogateescape" if encoding == "utf-8" else "strict",
-        newline="\r" if old_mac and not sample.endswith("\n") else "\n",
-    )
-
-
-def _encoding(head: bytes) -> str:
-    for bom, name in _BOMS:
-        if head.startswith(bom):
-            return name
-    # Without a mark, UTF-16 shows as a zero in most odd bytes, or in most even ones.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 20:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return "utf-8"
+    piped = os.fspath(path) == "-"
+    stream = sys.stdin.buffer if piped else stack.enter_context(open(path, "rb"))  # noqa: PTH123, SIM115
+    try:
+        return text_stream(stream)
+    except InputError as error:
+        raise InputError(error.cause, path) from None
 
 
 def _checked(stream: IO[str], path: PathLike, limit: int) -> Iterator[str]:
-    utf8_seen = legacy_seen = False
-    last_filled = 0
+    decode, last_filled = LineDecoder(), 0
     for number, raw in enumerate(iter(lambda: stream.readline(limit + 3), ""), 1):
         line = raw.removesuffix("\n").removesuffix("\r")
         check_length(line, path, number, limit)
@@ -177,23 +122,7 @@ def _checked(stream: IO[str], path: PathLike, limit: int) -> Iterator[str]:
             last_filled = number
         elif number - last_filled > MAX_LINE:
             raise InputError(f"more than {MAX_LINE:,} blank lines in a row", path, f"line {number}")
-        if "\0" in line:
-            raise InputError("not a text file: it holds a zero byte", path, f"line {number}")
-        if not line.isascii():
-            legacy = bool(_STRAY_BYTE.search(line))
-            legacy_seen |= legacy
-            utf8_seen |= bool(_DECODED.search(line))
-            if utf8_seen and legacy_seen:
-                cause = "the file mixes UTF-8 with another encoding; save it again as UTF-8"
-                raise InputError(cause, path, f"line {number}")
-            # A mark starts a later line too where files were joined with `cat`.
-            line = _windows(line, path, number) if legacy else line.lstrip("\ufeff")
-        yield line
-
-
-def _windows(line: str, path: PathLike, number: int) -> str:
-    try:
-        return line.encode("utf-8", "surrogateescape").decode("cp1252")
-    except UnicodeDecodeError:
-        cause = "the encoding is not UTF-8, UTF-16 or Windows-1252; save the file as UTF-8"
-        raise InputError(cause, path, f"line {number}") from None
+        try:
+            yield decode(line)
+        except InputError as error:
+            raise InputError(error.cause, path, f"line {number}") from None

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from nlgkit.english.vocabulary import NOUNS
 from nlgkit.errors import InputError
 from nlgkit.formats import kinds
-from nlgkit.formats.captions import ID_NAMES
-from nlgkit.formats.table import parse_table
+from nlgkit.formats.fields import ID_NAMES
+from nlgkit.formats.table import find_header, parse_table, table_head
 from nlgkit.formats.text import PathLike, compose, straighten
 from nlgkit.scene import Entity, Relation, Scene
 
@@ -19,12 +20,15 @@ COLUMNS = {
     "object": ("object", "obj", "tail", "value", "o"),
 }
 PARTS = ("subject", "predicate", "object")
+_LIKE_AN_ID = re.compile(r"(?i)(?!sub|obj|pred|prop|rel|head|tail)(group|.*[ _]id|.*(?-i:Id))\s*$")
 
 
 def parse_triples(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
     """One scene an id, or one a row where the table has no ids."""
     grouped: dict[str, list[tuple[str, str, str]]] = {}
-    rows = parse_table(map(compose, lines), path, COLUMNS, PARTS)
+    head, lines = table_head(map(compose, lines), path)
+    _check_header(head, path)
+    rows = parse_table(lines, path, COLUMNS, PARTS)
     for number, (place, row) in enumerate(rows, 1):
         cells = {name: " ".join(straighten(found[0]).split()) for name, found in row.items()}
         for name, cell in cells.items():
@@ -37,6 +41,22 @@ def parse_triples(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
             yield _scene(str(number), [triple], path)
     for id, triples in grouped.items():
         yield _scene(id, triples, path)
+
+
+def _check_header(head: Sequence[str], path: PathLike) -> None:
+    header = find_header(head, COLUMNS, PARTS)
+    if header is None:
+        first = next((n for n, line in enumerate(head, 1) if line.strip()), 1)
+        cause = (
+            "expected a triple such as <<white,cloud>,in,<blue,sky>>, "
+            "and found no header row that names subject, predicate and object either"
+        )
+        raise InputError(cause, path, f"line {first}")
+    # Passing over it would make a scene of every row.
+    for name in () if "id" in header.positions else filter(_LIKE_AN_ID.match, header.headings):
+        raise InputError(
+            f'{name!r} seems to hold the ids; name it "id"', path, f"line {header.line}"
+        )
 
 
 def _scene(id: str, triples: Sequence[tuple[str, str, str]], path: PathLike) -> Scene:

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from nlgkit import InputError
+from nlgkit.formats.ids import align
 from nlgkit.formats.outputs import read_outputs
 from nlgkit.formats.references import read_references
 
@@ -28,6 +31,16 @@ REFERENCE_FILES = [
     ("r.csv", 'id,reference\n139,"a café, open"\n139,a bar\n285,a bear\n'),
     ("r.csv", "My captions;\n\nCaption;Image ID\na café, open;139\n;\na bar;139\na bear;285\n"),
     ("r.tsv", "IMAGE\tcaption 1\tcaption 2\n139\ta café, open\ta bar\n285\ta bear\n"),
+    ("r.tsv", "139\ta café, open\ta bar\n285\ta bear\n"),
+    ("r.csv", "“id”,“text”\n“139”,“a café, open”\n139,a bar\n285,“a bear”\n"),
+    ("r.csv", 'id,text\n139,"a café, open"\n139,a bar\nid,text\n285,a bear\n'),
+    ("r.csv", 'id,text,target\n139,x,"a café, open"\n139,x,a bar\n285,x,a bear\n'),
+    ("r.csv", """id,refs\n139,"['a café, open' 'a bar']"\n285,"[""a bear""]"\n"""),
+    (
+        "r.json",
+        '{"data": [{"id": 139, "ref1": "a café, open", "ref2": "a bar"},'
+        '{"id": 285, "ref1": "a bear"}]}\n',
+    ),
     ("captions.txt", 'image,caption\n139,"a café, open"\n139,a bar\n285,a bear\n'),
     (
         "results.csv",
@@ -59,6 +72,47 @@ def test_a_blank_line_is_an_empty_output_and_keeps_its_place(resave):
     outputs = read_outputs(resave("o.txt", "\none\n\nthree\n"))
     assert not outputs.has_ids
     assert list(outputs.values.values()) == ["", "one", "", "three"]
+
+
+@pytest.mark.parametrize("empty", ["", '""'])
+def test_a_table_of_one_column_is_matched_by_line_too(save, empty):
+    outputs = read_outputs(save("o.csv", f"text\none\n{empty}\nthree\n"))
+    assert list(outputs.values.values()) == ["one", "", "three"]
+
+
+@pytest.mark.parametrize(
+    "text", ["2 dogs play", "1,000 birds", "3:15 on a clock", "a sign, a.jpg", "a | b", "\ta dog\t"]
+)
+def test_a_plain_line_is_not_taken_for_a_row(save, text):
+    assert read_outputs(save("o.txt", f"{text}\n")).values == {"1": text.strip()}
+
+
+def test_an_id_may_be_a_file_name_with_spaces(save):
+    assert read_outputs(save("o.txt", "my dog.jpg\ta dog\n")).values == {"my dog.jpg": "a dog"}
+
+
+def test_curly_quotes_inside_a_quoted_cell_stay(save):
+    outputs = read_outputs(save("o.csv", 'id,text\n1,"it says\n“Stop”\nin red"\n2,a “b” c\n'))
+    assert outputs.values == {"1": "it says\n“Stop”\nin red", "2": "a “b” c"}
+
+
+def test_references_between_bars_are_not_read_as_one(save):
+    with pytest.raises(InputError, match="several texts between bars"):
+        read_references(save("r.csv", "id,references\n1,a dog|a puppy\n"))
+
+
+def coco(*names):
+    images = [{"id": n, "file_name": name} for n, name in enumerate(names)]
+    captions = [{"image_id": n, "caption": name} for n, name in enumerate(names)]
+    return json.dumps({"images": images, "annotations": captions})
+
+
+def test_coco_references_are_found_by_id_or_by_file_name(save):
+    references = read_references(save("r.json", coco("1.jpg", "2.jpg", "beach.jpg")))
+    assert align(["0", "1"], references) == {"0": ("1.jpg",), "1": ("2.jpg",)}
+    assert align(["1", "beach"], references) == {"1": ("1.jpg",), "beach": ("beach.jpg",)}
+    with pytest.raises(InputError, match="could be image ids or file names"):
+        align(["1", "2"], references)
 
 
 def test_a_quoted_line_break_stays_in_its_cell(resave):
@@ -97,6 +151,17 @@ def test_parallel_files_are_pooled_line_by_line(save):
         ("o.jsonl", '{"cocoId": 3, "text": "a"}', "'cocoId' seems to hold the ids"),
         ("o.csv", "a,b\n1,2\n", "no header row"),
         ("o.txt", "", "holds no texts"),
+        ("o.csv", "id,caption,prediction\n1,a,b\n", "line 1: both 'caption' and 'prediction'"),
+        ("o.jsonl", '{"id": 1, "text": "a", "output": "b"}', "line 1: both 'text' and 'output'"),
+        ("o.csv", "name,text\nb,a dog\n", "'name' seems to hold the ids"),
+        ("o.csv", "uid,text\nb,a dog\n", "'uid' seems to hold the ids"),
+        ("o.txt", "id,answer\nb,a dog\n", "no header row"),
+        ("o.txt", "139.jpg a dog\n285.jpg a cat\n", "seem to hold an id"),
+        ("o.txt", "139,a dog\n285,a cat\n", "seem to hold an id"),
+        ("o.txt", "1. A dog\n2. A cat\n", "seem to hold an id"),
+        ("o.txt", "a dog\ta puppy\na cat\ta kitten\n", "several columns"),
+        ("o.tsv", "1\ta dog\t0.9\n", "line 1: one of the columns holds a number"),
+        ("o.txt", "<?xml version='1.0'?>\n<benchmark/>", "this is XML"),
     ],
     ids=lambda value: value[:30],
 )

@@ -25,9 +25,11 @@ READERS = [read_triples, read_outputs, read_references, read_synonyms, read_boxe
 FIELDS = [
     *("format", "id", "text", "references", "entities", "relations", "noun", "kind", "box", "size"),
     *("modifiers", "objects", "subject", "predicate", "object", "label", "annotations", "score"),
+    *("images", "file_name", "data", "synonyms", "ref1"),
 ]
 PIECES = [*'<>,;"#{}[]:|\t\n\r 1é\0\\', "<<", ">>", "#2", "dog", "on", "\\ud800", *FIELDS]
 PIECES += ["<entry>", "</entry>", "<mtriple>", "id,text\n", "subject,predicate,object\n"]
+PIECES += ["“", "”", "['a', ", "'\\x']", "a.jpg", "=>"]
 
 json_values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "e1", "dog"]),

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 
 import pytest
@@ -29,13 +30,15 @@ def test_windows_1252_is_found_late_in_a_long_file(save):
     [
         ("café\n".encode() + b"caf\xe9\n", "line 2: the file mixes UTF-8"),
         (b"ok\n\x81\x8d\n", "line 2: the encoding is not"),
+        ("собака\n".encode("cp1251"), "line 1: the encoding is not"),
+        (bz2.compress(b"abc"), "compressed, but not by gzip"),
         (b"some text\0more text", "zero byte"),
         (b"PK\x03\x04....", "spreadsheet"),
         (gzip.compress(b"abc\n" * 1000)[:-9], "cut short"),
         ("abc".encode("utf-16")[:-1], "damaged"),
         (gzip.compress(b"a" * (MAX_LINE + 1)), "line 1: the line is longer than 1,000,000"),
     ],
-    ids=["mixed", "unknown", "binary", "xlsx", "gzip", "utf-16", "long"],
+    ids=["mixed", "unknown", "cyrillic", "bz2", "binary", "xlsx", "gzip", "utf-16", "long"],
 )
 def test_a_refusal_names_the_file_and_the_cause(save, content, cause):
     with pytest.raises(InputError, match=rf"bad\.txt.*{cause}"):

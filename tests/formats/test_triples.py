@@ -109,7 +109,11 @@ def test_rows_with_one_id_are_one_scene(save):
         ("t.txt", "<cow>\n<<white,cloud>,in<blue,sky>>", "line 2, column 18: expected ','"),
         ("t.txt", "<<white,cloud>,in,<blue,sky>", "expected '>', found the end of the line"),
         ("t.txt", "<dog,on,grass>", "brackets of its own"),
-        ("t.txt", "a dog on grass", "line 1, column 1: expected '<'"),
+        ("t.txt", "a dog on grass", "line 1: expected a triple such as <<white"),
+        ("t.txt", "<Ada,birthPlace,London>", "line 1, column 2: each side of a relation"),
+        ("t.csv", "doc_id,subject,predicate,object\n1,a,b,c", "'doc_id' seems to hold the ids"),
+        ("t.jsonl", '{"entities": [], "triples": []}', 'name that list "relations"'),
+        ("t.jsonl", '{"entities": [{"noun": "a", "attributes": ["b"]}]}', 'that list "modifiers"'),
         ("t.txt", ";".join(f"<a#{n}>" for n in range(1, 1002)), "the limit is 1,000"),
         ("t.csv", "subject,predicate,object\ndog,on,\n", "line 2: the object is empty"),
         ("t.csv", "dog,on,grass\n", "no header row"),
@@ -147,3 +151,8 @@ def test_webnlg_ids_take_their_path_where_they_collide(save, tmp_path):
         save(name, entry(facts("A | is | b"), eid))
     save("1/._a.xml", b"\0\5\26\7")
     assert [e.scene.id for e in read_webnlg(tmp_path)] == ["1/a/Id1", "2/a/Id1", "Id9"]
+
+
+def test_a_title_may_stand_above_a_table_of_any_name(save):
+    [scene] = read_triples(save("t.txt", "My facts\nsubject,predicate,object\nAda,knows,Bob\n"))
+    assert [entity.noun for entity in scene.entities] == ["Ada", "Bob"]
