@@ -35,7 +35,9 @@ def choose_metrics(
     registry: Registry, choices: MetricLike | Iterable[MetricLike] | None, corpus: Corpus
 ) -> dict[str, Metric]:
     """The metrics named, by label; or, with none named, the default ones that the items allow."""
-    named = [choices] if isinstance(choices, str | Metric | type) else list(choices or ())
+    named = (
+        [choices] if isinstance(choices, str | Metric) or callable(choices) else [*(choices or ())]
+    )
     wanted = named or [name for name, cls in registry.metrics.items() if _is_default(cls, corpus)]
     chosen: dict[str, Metric] = {}
     for choice in (c for at, c in enumerate(wanted) if c not in wanted[:at]):

@@ -94,4 +94,6 @@ def required(ids: Sequence[str], has_ids: bool, keyed: Keyed[T] | None, what: st
 def tokenizer_for(references: Keyed[given.Words] | None) -> str:
     """WebNLG is scored with the cased tokenizer, as in its challenges."""
     source = references.source if references else ""
-    return "13a" if suffix(source) == ".xml" or os.path.isdir(source) else "caption"  # noqa: PTH112
+    sources = (source, *source.split(", "))  # pooled files are listed so
+    webnlg = any(suffix(path) == ".xml" or os.path.isdir(path) for path in sources)  # noqa: PTH112
+    return "13a" if webnlg else "caption"

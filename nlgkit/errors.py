@@ -75,8 +75,9 @@ def unknown(kind: str, value: str, choices: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     names = sorted(choices)
-    close = get_close_matches(value[:100], names, n=1)
-    hint = f" Did you mean {close[0]!r}?" if close else ""
+    folded = {name.lower(): name for name in names}
+    close = get_close_matches(value[:100].lower(), folded, n=1)
+    hint = f" Did you mean {folded[close[0]]!r}?" if close else ""
     shown = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
     valid = f" Choose from: {shown}." if names else " There are none to choose from."
     return f"unknown {kind} {value!r}.{hint}{valid}"

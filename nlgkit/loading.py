@@ -71,6 +71,9 @@ def _import_file(path: Path) -> object:
     spec = spec_from_file_location(name, path)
     if spec is None:
         raise PluginError("a plugin file is Python, and its name ends in .py")
+    # Like a script, it may import the files beside it. They come last, and so hide nothing.
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
     module = sys.modules[name] = module_from_spec(spec)
     # Compiled afresh: cached bytecode misses an edit made within the same second.
     exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import os
 import re
 import sys
 import types
@@ -134,7 +135,7 @@ def _convert(text: str, annotation: Any) -> Any:
     if isinstance(annotation, type) and issubclass(annotation, Enum):
         return {str(m.value): m for m in annotation}.get(text) or annotation[text]
     if annotation is Path:
-        return Path(text).expanduser()
+        return Path(os.path.expanduser(text))  # noqa: PTH111  (pathlib's raises on ~name)
     if annotation is float and math.isnan(float(text)):
         raise ValueError(text)
     return annotation(text) if annotation in (int, float) else text

@@ -129,8 +129,10 @@ class Registry:
             return f'{cls.__name__} needs a name without spaces or any of "=:,", not {name!r}'
         if base is Reader and not isinstance(getattr(cls, "suffixes", None), list | tuple):
             return f'{cls.__name__} needs a list of suffixes, such as [".facts"]'
-        if taken.get(name, cls) is not cls:
-            owner = self.origins[taken[name]]
+        # Names become file names, and some file systems ignore case.
+        holder = next((taken[other] for other in taken if other.lower() == name.lower()), cls)
+        if holder is not cls:
+            owner = self.origins[holder]
             by = "a built-in" if owner == BUILT_IN else owner
             return f"the name {name!r} is already taken by {by}; give {cls.__name__} another"
         return None

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from nlgkit.errors import InputError, unknown
 
@@ -29,16 +31,13 @@ class Entity:
     score: float | None = None
 
     def __post_init__(self) -> None:
-        if not self.noun.strip():
-            raise InputError(f"entity {self.id!r} has an empty noun")
+        _settle(self, id=_id(self.id), score=_score(self.score))
+        if not _has_words(self.noun):
+            raise InputError(f"entity {self.id!r} has an empty noun, or one that is no text")
         if self.kind not in KINDS:
             raise InputError(f"entity {self.id!r}: {unknown('kind', str(self.kind), KINDS)}")
-        if isinstance(self.modifiers, str):
-            raise InputError(f"entity {self.id!r}: modifiers must be a list of words, not a text")
-        # Lists become tuples, so that no generator can change what the next one sees.
-        object.__setattr__(self, "modifiers", tuple(self.modifiers))
-        if self.box is not None:
-            object.__setattr__(self, "box", tuple(self.box))
+        modifiers = _all(str, self.modifiers, f"entity {self.id!r}: modifiers")
+        _settle(self, modifiers=modifiers, box=_numbers(self.box, 4, "a box"))
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,8 @@ class Relation:
     score: float | None = None
 
     def __post_init__(self) -> None:
-        if not self.predicate.strip():
+        _settle(self, subject=_id(self.subject), object=_id(self.object), score=_score(self.score))
+        if not _has_words(self.predicate):
             raise InputError(f"the relation of {self.subject!r} has an empty predicate")
 
 
@@ -67,10 +67,13 @@ class Scene:
     precision: str | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "entities", tuple(self.entities))
-        object.__setattr__(self, "relations", tuple(self.relations))
-        if self.size is not None:
-            object.__setattr__(self, "size", tuple(self.size))
+        _settle(
+            self,
+            id=_id(self.id),
+            entities=_all(Entity, self.entities, "a scene's entities"),
+            relations=_all(Relation, self.relations, "a scene's relations"),
+            size=_numbers(self.size, 2, "a size"),
+        )
         self._check()
 
     def entity(self, id: str) -> Entity:
@@ -108,3 +111,42 @@ class Scene:
             for id in (relation.subject, relation.object):
                 if id not in seen:
                     raise InputError(f"scene {self.id!r}: {unknown('entity', id, seen)}")
+
+
+def _settle(frozen: object, /, **fields: object) -> None:
+    """Callers pass lists, integer ids and numpy's numbers; we keep what is immutable and JSON."""
+    vars(frozen).update(fields)
+
+
+def _has_words(text: object) -> bool:
+    return isinstance(text, str) and bool(text.strip())
+
+
+def _id(value: object) -> str:
+    if not (isinstance(value, str) or hasattr(value, "__index__")):
+        raise InputError(f"an id must be a text or a whole number, not {value!r}")
+    return str(value)
+
+
+def _all(kind: type, items: object, what: str) -> tuple[Any, ...]:
+    found = tuple(items) if isinstance(items, Iterable) and not isinstance(items, str) else None
+    if found is None or not all(isinstance(item, kind) for item in found):
+        raise InputError(f"{what} must be a list of {'words' if kind is str else kind.__name__}")
+    return found
+
+
+def _numbers(values: Any, count: int, what: str) -> tuple[float, ...] | None:
+    if values is None:
+        return None
+    try:
+        found = tuple(int(v) if hasattr(v, "__index__") else float(v) for v in values)
+    except (TypeError, ValueError):
+        found = ()
+    if len(found) != count or not all(abs(value) < math.inf for value in found):
+        raise InputError(f"{what} must be {count} finite number{'s' * (count > 1)}: {values!r}")
+    return found
+
+
+def _score(value: object) -> float | None:
+    found = _numbers(None if value is None else [value], 1, "a score")
+    return found[0] if found else None

@@ -1,6 +1,7 @@
 import dataclasses
 import json
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -71,3 +72,29 @@ def test_the_demo_scores_every_generator_and_says_who_wrote_the_references(cli, 
     for name in ("glue", "template", "simplenlg", "compose", "triples"):
         assert systems[name]["bleu-1"]["score"] > 0
     assert "model-written" in (tmp_path / "report.html").read_text()
+
+
+def test_a_scene_from_a_notebook_is_saved_as_any_other(tmp_path):
+    box, score, size = np.arange(4, dtype="f4"), np.float32(0.5), np.array([9, 9])
+    entities = [Entity(1, "dog", box=box, score=score), Entity(np.int64(2), "cat")]
+    scene = Scene(7, entities, [Relation(1, "near", 2)], size=size)
+    result = nlgkit.compare(scene, references={7: ["a dog"]}, generators="triples", output=tmp_path)
+    assert list(result.texts("triples")) == ["7"]
+    assert json.loads((tmp_path / "scenes.jsonl").read_text())["size"] == [9, 9]
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Entity("e", None), "no text"),
+        (lambda: Entity("e", "dog", [3]), "list of words"),
+        (lambda: Entity("e", "dog", box=(1, 2, 3)), "4 finite numbers"),
+        (lambda: Entity("e", "dog", score=float("nan")), "finite number"),
+        (lambda: Relation(Entity("e", "dog"), "on", "e"), "an id must be"),
+        (lambda: Scene("s", ["dog"]), "list of Entity"),
+        (lambda: Scene("s", [], [("a", "on", "b")]), "list of Relation"),
+    ],
+)
+def test_a_wrong_scene_is_refused_where_it_is_made(make, cause):
+    with pytest.raises(nlgkit.InputError, match=cause):
+        make()

@@ -58,7 +58,7 @@ def split(text: str) -> Phrase:
 
 def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) -> list[Term]:
     """The text's terms, longest first, knowing our vocabulary and the words given."""
-    lexicon, longest = _lexicon(
+    lexicon, sizes = _lexicon(
         frozenset(nouns).difference(english.NOUNS),
         frozenset(modifiers).difference(english.MODIFIERS),
     )
@@ -66,11 +66,9 @@ def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) ->
     words = tuple(_folded(match[0]) for match in matches)
     terms, at = [], 0
     while at < len(words):
-        size = min(longest.get(words[at], 0), len(words) - at)
-        while size and words[at : at + size] not in lexicon:
-            size -= 1
-        phrase = words[at : at + (size or 1)]
-        meaning = lexicon[phrase] if size else _NOTHING
+        tried = (words[at : at + n] for n in sizes.get(words[at], ()) if at + n <= len(words))
+        phrase = next(filter(lexicon.__contains__, tried), words[at : at + 1])
+        meaning = lexicon.get(phrase, _NOTHING)
         terms.append(
             Term(matches[at].start(), matches[at + len(phrase) - 1].end(), phrase, meaning)
         )
@@ -118,8 +116,8 @@ _VOCABULARY = _vocabulary()
 @lru_cache(maxsize=256)
 def _lexicon(
     nouns: frozenset[str], modifiers: frozenset[str]
-) -> tuple[Mapping[Phrase, Meaning], Mapping[str, int]]:
-    """Each phrase's meaning, and the length of the longest phrase that starts with each word."""
+) -> tuple[Mapping[Phrase, Meaning], Mapping[str, list[int]]]:
+    """Each phrase's meaning, and the lengths of those that start with each word, longest first."""
     own: dict[Phrase, Meaning] = {}
     for noun in nouns:
         _add_noun(own, noun, noun, claims=True)
@@ -130,4 +128,7 @@ def _lexicon(
         own[phrase].nouns |= _VOCABULARY[phrase].nouns
         own[phrase].modifiers |= _VOCABULARY[phrase].modifiers
     lexicon = _VOCABULARY | own
-    return lexicon, {phrase[0]: len(phrase) for phrase in sorted(lexicon, key=len)}
+    sizes: dict[str, list[int]] = {}
+    for size, first in sorted({(len(phrase), phrase[0]) for phrase in lexicon}, reverse=True):
+        sizes.setdefault(first, []).append(size)
+    return lexicon, sizes

@@ -47,7 +47,9 @@ def _synonym_counts(corpus: Corpus, texts: Sequence[str]) -> Ints:
 def _variant(base: type[Bleu], order: int, suffix: str, how: str) -> type[Metric]:
     doc = f"Precision of word n-grams up to order {order}, {how}."
     attributes = {"name": f"bleu-{order}{suffix}", "order": order, "__doc__": doc}
-    return type(f"{base.__name__}{order}", (base,), attributes | {"__module__": __name__})
+    cls = type(f"{base.__name__}{order}", (base,), attributes | {"__module__": __name__})
+    globals()[cls.__name__] = cls  # so that scores can come back from a worker process
+    return cls
 
 
 BLEU_METRICS = [

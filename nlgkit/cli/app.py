@@ -58,9 +58,7 @@ _PIPE_CLOSED = 141
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         status = _run(arguments)
         sys.stdout.flush()
@@ -79,6 +77,16 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         say("Interrupted.")
     _settle_stdout()
     sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """A service may start us with a stream closed, and a terminal may lack a character."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _run(arguments: list[str]) -> int | str:

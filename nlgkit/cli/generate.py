@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -14,10 +17,14 @@ from nlgkit.cli.common import DebugOption, PluginOption, finish, progress
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.formats.files import refuse_overwrite, write_atomic
 from nlgkit.formats.records import json_line
+from nlgkit.formats.text import suffix
 from nlgkit.inputs import load
 from nlgkit.options import parse_spec
-from nlgkit.parsing.settings import Settings
+from nlgkit.parsing import Settings, is_photo_input
+from nlgkit.parsing.settings import own_models
 from nlgkit.registry import Registry
+
+_READ = (".xml", ".j2")
 
 
 @with_photo_options
@@ -49,7 +56,7 @@ def command(
     spec, *others = generator or [DEFAULT_GENERATOR]
     if others:
         raise typer.BadParameter("generate runs one generator; compare runs several")
-    refuse_overwrite(output, [*inputs, *(plugin or ()), *parse_spec(spec).options.values()])
+    refuse_overwrite(output, chain(plugin or (), own_models(settings), _files_read(inputs, spec)))
     to_file = output is not None and str(output) != "-"
     failures = []
     with (
@@ -69,3 +76,12 @@ def command(
             else:
                 results.flush()
     finish([*registry.problems, *failures], debug)
+
+
+def _files_read(inputs: list[Path], spec: str) -> Iterator[Path]:
+    """Those named, and in folders the photos, XML and templates; not an earlier output."""
+    options = [Path(os.path.expanduser(v)) for v in parse_spec(spec).options.values()]  # noqa: PTH111
+    for path in (*inputs, *options):
+        yield path
+        if os.path.isdir(path):  # noqa: PTH112
+            yield from (f for f in path.rglob("*") if suffix(f) in _READ or is_photo_input(f))

@@ -46,6 +46,8 @@ def test_text_work_loads_no_vision_library(generator, unloaded):
         ("generate empty.txt -g triples", "empty.txt: holds no scenes"),
         ("generate good.txt -o good.txt", "also an input"),
         ("generate good.txt -o good.txt/out", "cannot be written"),
+        ("generate good.txt -g GLUE", "Did you mean 'glue'"),
+        ("generate good.txt -g glue:model=~nobody-at-all/a", "~nobody-at-all/a: cannot read"),
         ("generate good.txt --plugin none.py", "none.py: no such plugin file"),
     ],
 )
@@ -99,3 +101,21 @@ def test_a_full_disk_under_standard_output():
     with open("/dev/full", "w") as full:  # noqa: PTH123
         done = subprocess.run([*NLGKIT, "plugins", "list"], stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (2, b"Error: No space left on device\n")
+
+
+@pytest.mark.parametrize("name", ["facts.xml", "photo.JPG", "opener.j2"])
+def test_generate_overwrites_no_input_inside_a_folder(cli, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    source = ["-", "-g", f"template:folder={tmp_path}"] if name.endswith(".j2") else [tmp_path]
+    result = cli("generate", *source, "-o", tmp_path / name, stdin=TRIPLE)
+    assert (result.status, (tmp_path / name).read_text()) == (2, "mine")
+    assert "also an input" in result.err
+
+
+@linux
+@pytest.mark.parametrize(("closed", "status"), [(">&-", 0), ("<&-", 2)])
+def test_a_stream_may_be_closed_from_the_start(closed, status):
+    command = ["sh", "-c", f'"$@" {closed}', "sh", *NLGKIT, "generate", "-", "-g", "triples"]
+    done = subprocess.run(command, input=TRIPLE, capture_output=True, text=True, check=False)
+    assert done.returncode == status
+    assert "Error:" not in done.stderr.removeprefix("Error: standard input")

@@ -191,3 +191,16 @@ def test_a_new_package_passes_its_own_tests(cli, tmp_path):
 def test_a_new_package_needs_a_usable_name(cli, tmp_path, name):
     assert cli("plugins", "new", name, "-o", tmp_path / "p").status == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_a_plugin_may_import_the_files_beside_it(cli, plugin, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "my_rules.py").write_text("WORD = 'moo'")
+    path = plugin(generator("import my_rules; return my_rules.WORD"))
+    assert texts(cli("generate", "-", "-g", "mine", "--plugin", path, stdin="<cow>")) == ["moo"]
+
+
+def test_a_name_that_differs_only_in_case_is_taken(plugin):
+    registry = Registry(plugin(generator(name="Glue")))
+    assert "Glue" not in registry.generators
+    assert "already taken" in registry.problems[0].message

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 
@@ -166,3 +168,37 @@ def test_a_baseline_without_ids_follows_the_references_order():
     backwards, references = dict(reversed(TEXTS.items())), dict(zip("ab", TWO, strict=True))
     scores = nlgkit.score(backwards, references, baseline=list(TEXTS.values()), metrics="rouge-l")
     assert scores.test("rouge-l").difference == 0
+
+
+def test_records_from_python_are_read_as_those_in_files():
+    outputs = [{"image": "b", "prediction": "cat"}, {"image": "a", "prediction": "dog"}]
+    references = {"a": [{"caption": "dog"}], "b": [{"caption": "cat"}]}
+    assert nlgkit.score(outputs, references, metrics="bleu-1")["bleu-1"].score == 100
+
+
+def test_a_misspelt_file_of_references_is_not_taken_for_a_text(files):
+    with pytest.raises(nlgkit.InputError, match=r"ref2\.txt: no such file"):
+        nlgkit.score(["a dog", "a cat"], [str(files[1]), "ref2.txt"])
+
+
+def test_pairs_of_ids_and_references_are_not_taken_for_two_texts():
+    with pytest.raises(nlgkit.InputError, match="expected one text"):
+        nlgkit.score(["a dog"], [("a", ["a dog"])])
+
+
+def test_a_function_is_no_metric():
+    with pytest.raises(nlgkit.UsageError, match="a metric is a name or a Metric"):
+        nlgkit.score(TEXTS, REFERENCES, metrics=len)
+
+
+def test_scores_can_come_back_from_a_worker_process():
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        scores = pool.submit(nlgkit.score, ["a"], [["a"]], metrics="bleu-1-syn").result()
+    assert scores["bleu-1-syn"].score == 100
+
+
+def test_folders_of_webnlg_are_scored_with_13a(tmp_path):
+    triple = "<modifiedtripleset><mtriple>A | is | B</mtriple></modifiedtripleset>"
+    (tmp_path / "a.xml").write_text(f"<entry>{triple}<lex>A is B.</lex></entry>")
+    scores = nlgkit.score(["A is B."], [tmp_path, tmp_path], metrics="bleu-1")
+    assert "tok:13a" in scores["bleu-1"].signature

@@ -75,3 +75,10 @@ def test_generators_that_state_everything_get_full_marks(generator):
     triples = f"{DOG}; <<black,dog#2>,near,<red,couch>>\n<<sheep>,under,<blue,sky>>; <skis>"
     scores = nlgkit.score(nlgkit.generate(triples, generator), scenes=triples)
     assert (scores["coverage"].score, scores["hallucination"].score) == (100, 0)
+
+
+def test_a_noun_of_many_thousand_words_is_read():
+    noun = "big " * 5_000 + "quokka"
+    scene = Scene("1", [Entity("e1", noun)])
+    assert stated_facts("big " * 5_000, scene) == {(noun,): False}
+    assert stated_facts(f"A {noun}.", scene) == {(noun,): True}
