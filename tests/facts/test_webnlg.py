@@ -26,7 +26,7 @@ def test_compare_reproduces_the_scores_of_the_2020_challenge(data):
     systems = {path.stem: path for path in (data / "outputs").glob("*.txt")}
     [test_set] = (data / "release_v3.0/en/test").glob("*.xml")
     result = nlgkit.compare(
-        test_set, generators=["triples"], systems=systems, metrics=["bleu-4", "chrf++"]
+        test_set, generators=["triples"], systems=systems, metrics=["bleu-4", "chrf++"], samples=0
     )
     assert len(systems) == 16
     assert set(systems) <= set(result.scores)
