@@ -74,7 +74,9 @@ def compare(
     named = [metrics] if isinstance(metrics, str) or not isinstance(metrics, Iterable) else metrics
     wanted = [metric for metric in named if metric is not None]
     choose_metrics(registry, wanted, make_corpus([], tokenize or "caption", synonyms))
-    outputs = {name: given.outputs(texts) for name, texts in systems.items()}
+    outputs = {
+        name: given.outputs(texts, f"the outputs of {name}") for name, texts in systems.items()
+    }
     people = None if references is None else given.references(references)
     objects = None if boxes is None else given.objects(boxes)
 

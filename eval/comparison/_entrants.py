@@ -47,6 +47,7 @@ def start(registry: Registry, generators: Generators | None) -> tuple[list[Entra
     for name, choice in choices:
         try:
             label, generator = registry.generator(choice)
+            check_names([label] if name is None else [name])
         except NlgkitError as error:
             if generators is not None and not isinstance(error, PluginError):
                 raise

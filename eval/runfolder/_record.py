@@ -1,12 +1,15 @@
 """`run.jsonl`: the whole run, so that a report can be rebuilt without its inputs or plugins.
 
-The first line describes the run, and each later line is an item.
+The first line describes the run, and each later line is an item. The last holds a checksum, so
+that a cut or edited file is refused at once, and what passes needs no check of its own.
 """
 
 from __future__ import annotations
 
+import hashlib
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -25,10 +28,22 @@ _PLAIN = ("note", "left_out", "source", "tokenizer", "samples", "seed", "created
 
 
 def to_records(run: Run, folder: Path) -> Iterator[dict[str, Any]]:
+    return _sealed(_records(run, folder))
+
+
+def _sealed(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """The sum is of the values, not the bytes, so it outlasts a change of line ends."""
+    digest = hashlib.sha256()
+    for record in records:
+        digest.update(json.dumps(record).encode())
+        yield record
+    yield {"sha256": digest.hexdigest()}
+
+
+def _records(run: Run, folder: Path) -> Iterator[dict[str, Any]]:
     yield {
         "format": FORMAT,
         "folder": str(folder.resolve()),
-        "items": len(run.items),
         **{name: getattr(run, name) for name in _PLAIN},
         "metrics": run.metrics,
         "rows": [_row_record(row) for row in run.rows],
@@ -57,22 +72,19 @@ def to_records(run: Run, folder: Path) -> Iterator[dict[str, Any]]:
 def read_run(path: Path) -> Run:
     records = [record for _, record in read_records(path)]
     check_format(records[0].get("format") if records else None, FORMAT, path)
-    head, *items = records
-    try:
-        if len(items) != head["items"]:
-            raise ValueError(f"{len(items):,} items of {head['items']:,}")
-        return Run(
-            items=[_item(record, head["folder"], path.parent) for record in items],
-            rows=[_row(row, n, list(head["metrics"]), items) for n, row in enumerate(head["rows"])],
-            metrics=head["metrics"],
-            buckets=Buckets(**head["buckets"]),
-            tests=[PairedTest(**test) for test in head["tests"]],
-            unbeaten=[Unbeaten(**case) for case in head["unbeaten"]],
-            failures=[Failure(**failure) for failure in head["failures"]],
-            **{name: head[name] for name in _PLAIN},
-        )
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(f"is damaged ({error}); run `nlgkit compare` again", path) from error
+    if list(_sealed(records[:-1]))[-1] != records[-1] or len(records) < 3:
+        raise InputError("is damaged or was edited; run `nlgkit compare` again", path)
+    head, *items, _ = records
+    return Run(
+        items=[_item(record, head["folder"], path.parent) for record in items],
+        rows=[_row(row, n, list(head["metrics"]), items) for n, row in enumerate(head["rows"])],
+        metrics=head["metrics"],
+        buckets=Buckets(**head["buckets"]),
+        tests=[PairedTest(**test) for test in head["tests"]],
+        unbeaten=[Unbeaten(**case) for case in head["unbeaten"]],
+        failures=[Failure(**failure) for failure in head["failures"]],
+        **{name: head[name] for name in _PLAIN},
+    )
 
 
 def _rounded(score: float | None) -> float | None:

@@ -111,5 +111,5 @@ def _systems(entries: list[str]) -> dict[str, Path]:
             raise UsageError(f"cannot read --system {entry!r}; write NAME=FILE")
         if name in systems:
             raise UsageError(f"two systems are named {name!r}; write --system NAME=FILE for each")
-        systems[name] = Path(file).expanduser()
+        systems[name] = Path(os.path.expanduser(file))  # noqa: PTH111
     return systems

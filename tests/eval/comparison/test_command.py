@@ -69,6 +69,15 @@ def test_bad_plugins_are_named_and_the_others_finish(world, cli):
     assert "Traceback" in cli(*call, "--debug").err
 
 
+def test_a_plugin_named_as_a_control_fails_alone(world, cli):
+    (world.folder / "people.py").write_text(PLUGIN.replace('"moody"', '"people"'))
+    (world.folder / "one.txt").write_text("<cow>")
+    result = cli("compare", "one.txt", "--plugin", "people.py", "-o", "run")
+    assert result.status == 1
+    assert "people was left out" in result.err
+    assert "template" in scores(world)["systems"]
+
+
 def test_parallel_references_and_plain_lines(world, cli):
     (world.folder / "a.txt").write_text("a cow\na dog\n")
     (world.folder / "b.txt").write_text("one horse\n\n")
@@ -119,6 +128,7 @@ def test_a_corrupt_photo_keeps_its_line_and_the_others_finish(world, cli):
     [
         ([], "give photos or triples"),
         (["--system", "x=absent.txt"], "absent.txt"),
+        (["--system", "x=~nobody-at-all/a.txt"], "a.txt"),
         (["--system", "x="], "NAME=FILE"),
         (["--system", "x=a", "--system", "x=b"], "two systems"),
         (["scenes.jsonl", "-g", "triples", "--refs", "absent.csv"], "absent.csv"),

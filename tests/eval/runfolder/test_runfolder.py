@@ -147,11 +147,27 @@ def test_a_newer_format_is_refused(tmp_path, cli, name):
     assert "format 2 is newer" in result.err
 
 
-def test_a_cut_off_run_is_refused(tmp_path):
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: text.splitlines()[0],
+        lambda text: "\n".join(text.splitlines()[:-1]),
+        lambda text: text.replace('"A cow."', "7"),
+    ],
+)
+def test_a_cut_or_edited_run_is_refused(tmp_path, spoil):
     run = shutil.copytree(SAMPLE, tmp_path / "run")
-    (run / "run.jsonl").write_text((run / "run.jsonl").read_text().splitlines()[0])
+    (run / "run.jsonl").write_text(spoil((run / "run.jsonl").read_text()))
     with pytest.raises(InputError, match="damaged"):
         runfolder.read(run)
+
+
+def test_any_text_reads_back_even_with_other_line_ends(world):
+    texts = ["cafe\u0301 \u201cq\u201d", "a\r\nb\u2028c\x85", "\udcff\0 \U0001f600", "Ã©\ufeff"]
+    run, answers = world.folder / "run", iter(texts)
+    world.compare(source=world.scenes[:4], generators=lambda scene: next(answers), output=run)
+    (run / "run.jsonl").write_bytes((run / "run.jsonl").read_bytes().replace(b"\n", b"\r\n"))
+    assert runfolder.read(run).systems[0].texts == texts
 
 
 def test_the_first_format_still_opens(tmp_path):
