@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from pathlib import Path
 
 from nlgkit.errors import InputError
@@ -15,8 +16,9 @@ DECIMALS = 5
 # The format's customary log10(0).
 NEVER = -99.0
 
+_MAX_HEADER = 1_000  # lines, comments included
 _HEADING = re.compile(r"\n[ \t]*\\(\d{1,3}-grams:|end\\)[ \t]*(?=\n|$)")
-_DECLARED = re.compile(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,15})")
+_DECLARED = re.compile(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,15})", re.ASCII)
 # Other white space, such as a no-break space, may be part of a word.
 _FIELD = re.compile(r"[^ \t]+")
 
@@ -40,6 +42,13 @@ def arpa_lines(sections: Sequence[Section]) -> Iterator[str]:
             weight = f"\t{b:.{DECIMALS}f}" if n < len(sections) else ""
             yield f"{p:.{DECIMALS}f}\t{gram}{weight}\n"
     yield "\n\\end\\\n"
+
+
+def has_sound_header(lines: Iterable[str], size: int) -> bool:
+    """Whether every count in the header is a number that a file of this size could hold."""
+    header = takewhile(lambda line: "-grams:" not in line, islice(lines, _MAX_HEADER))
+    counts = [_DECLARED.fullmatch(line.strip()) for line in header if line.startswith("ngram")]
+    return bool(counts) and all(count and int(count[2]) <= size for count in counts)
 
 
 def parse_arpa(text: str, path: Path) -> list[Section]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import gzip
 import os
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from nlgkit.errors import InputError, ModelError
-from nlgkit.formats.text import read_text
-from nlgkit.lm.arpa import DECIMALS, NEVER, parse_arpa
+from nlgkit.formats.text import read_lines, read_text
+from nlgkit.lm.arpa import DECIMALS, NEVER, has_sound_header, parse_arpa
 from nlgkit.lm.backends import Backend, Kenlm, Tables
 from nlgkit.lm.tokens import END, tokenize
 
@@ -60,19 +61,26 @@ def _open(path: Path) -> Backend:
             binary = file.read(len(_KENLM_MAGIC)) == _KENLM_MAGIC
     except OSError as error:
         raise InputError(f"cannot read the language model: {error.strerror}", path) from error
-    try:
-        return Kenlm(path)
-    except ImportError as error:
-        if binary:
-            raise ModelError(
-                f"{path} is a kenlm binary file, and kenlm is not installed. Give the ARPA file"
-                " that it was built from, or install kenlm (Python 3.12 or older)."
-            ) from error
-    except (OSError, UnicodeError) as error:
-        if binary:
-            cause = "it is damaged, or was built by another version or on another kind of machine"
-            raise ModelError(f"kenlm cannot open {path}: {cause}") from error
+    if binary:
+        return _open_binary(path)
+    # kenlm trusts the header, and crashes the process on a negative count.
+    if has_sound_header(read_lines(path), path.stat().st_size):
+        with suppress(ImportError, OSError, UnicodeError):
+            return Kenlm(path)
     # kenlm is stricter than the format: it wants tabs, UTF-8 and an order from 2 to 6.
     # Our own file needs none of the checks on users' text, which would double the time to start.
     text = gzip.decompress(path.read_bytes()).decode() if path == SHIPPED else read_text(path)
     return Tables(parse_arpa(text, path))
+
+
+def _open_binary(path: Path) -> Backend:
+    try:
+        return Kenlm(path)
+    except ImportError as error:
+        raise ModelError(
+            f"{path} is a kenlm binary file, and kenlm is not installed. Give the ARPA file"
+            " that it was built from, or install kenlm (Python 3.12 or older)."
+        ) from error
+    except (OSError, UnicodeError) as error:
+        cause = "it is damaged, or was built by another version or on another kind of machine"
+        raise ModelError(f"kenlm cannot open {path}: {cause}") from error

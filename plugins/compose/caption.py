@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from nlgkit import english
 from nlgkit.plugins.compose import joins, nouns, surroundings
 from nlgkit.plugins.compose.joins import Join
 from nlgkit.plugins.compose.nouns import Slot
@@ -75,10 +74,7 @@ class Captioner:
 
     def _scenery(self) -> list[Slot]:
         """`A body of water with trees in the background`."""
-        lead = max(
-            self.view.stuff,
-            key=lambda t: (t.noun in english.PLACES, t.noun != surroundings.SKY, t.weight),
-        )
+        lead = surroundings.scenery(self.view, self.usage)
         return [self._expanse(lead), *self._backdrop(lead, besides=lead)]
 
     def _next(self, said: Sequence[Topic], least: float) -> Join | None:
@@ -94,7 +90,9 @@ class Captioner:
 
     def _on(self, ground: Join, *, verbs: bool) -> list[Slot]:
         stuff = ground.target
-        phrase = nouns.setting(stuff.noun, self._modifiers(stuff), self.usage.noun(stuff.noun))
+        phrase = nouns.setting(
+            stuff.noun, self._modifiers(_muted(stuff)), self.usage.noun(stuff.noun)
+        )
         return [joins.words(ground, self.usage, verbs=verbs), phrase]
 
     def _backdrop(
@@ -104,8 +102,8 @@ class Captioner:
         if join is None:
             return []
         if join.sense == BACKGROUND:
-            return [(link,), self._expanse(join.target), (BACKGROUND,)]
-        return [(join.sense,), self._expanse(join.target)]
+            return [(link,), self._expanse(_muted(join.target)), (BACKGROUND,)]
+        return [(join.sense,), self._expanse(_muted(join.target))]
 
     def _major(self, topic: Topic) -> Slot:
         usage = self.usage.noun(topic.noun)
@@ -126,3 +124,10 @@ class Captioner:
         borrowed = (f"{stuff.noun}y" for stuff in self.view.stuff if stuff.noun != topic.noun)
         usual = (word for word in borrowed if nouns.is_usual(word, usage))
         return *nouns.remarkable(topic.noun, topic.modifiers, usage), *usual
+
+
+def _muted(stuff: Topic) -> Topic:
+    """Behind the things, only the sky keeps its modifiers. "On the green grass" is clutter."""
+    if stuff.noun == surroundings.SKY:
+        return stuff
+    return replace(stuff, members=tuple(replace(e, modifiers=()) for e in stuff.members))

@@ -16,10 +16,10 @@ OWN_NAME = 2
 # People count up to here, and a detector's count above it is seldom right.
 MOST_COUNTED = 3
 # The shares of a noun's mentions that an adjective and a collective need, to be usual for it.
-USUAL = 0.02
+USUAL = 0.05
 COLLECTIVE = 0.015
 # The share of a noun's mentions that must give a colour, for us to give one. Few do for a window.
-COLOURED = 0.025
+COLOURED = 0.04
 
 
 def rivals(counts: Counts) -> Slot:
@@ -46,11 +46,11 @@ def is_usual(adjective: str, usage: NounUsage) -> bool:
 
 
 def remarkable(noun: str, modifiers: Iterable[str], usage: NounUsage) -> tuple[str, ...]:
-    """The modifiers that people would bother with. Of stuff, `green grass` but not `gray road`."""
+    """The modifiers that people would bother with: `a blue sky`, but not `a gray road`."""
     if not usage.mentions:
         return sayable(noun, modifiers)
     colours = sum(usage.adjectives.get(colour, 0) for colour in english.COLOURS)
-    coloured = noun not in english.STUFF and colours >= COLOURED * usage.mentions
+    coloured = colours >= COLOURED * usage.mentions
     return tuple(
         word
         for word in sayable(noun, modifiers)

@@ -50,7 +50,7 @@ class Teller:
         self._usage, self._verbs = usage, verbs
         self._edges, self._loose = _graph(scene, words)
         self._met: dict[Entity, None] = {}
-        self._parties = [party for edge in self._edges for party in (edge.subject, edge.target)]
+        self._targets = {entity for edge in self._edges for entity in edge.target}
 
     def lattice(self) -> list[Slot]:
         slots: list[Slot] = []
@@ -116,12 +116,11 @@ class Teller:
             rank = f"{english.ordinal(twins.index(first) + 1)} " if len(twins) > 1 == count else ""
             return (f"the {rank}{words}",)
         if twins and english.determiner(name) in ("a", "an"):
-            return (
-                f"another {words}" if count == 1 else f"{english.number_word(count)} more {words}",
-            )
+            more = "another" if count == 1 else f"{english.number_word(count)} more"
+            return (f"{more} {words}",)
         if count > 1 and not english.is_mass(name):
             return (english.counted(count, name, modifiers),)
-        if english.is_mass(name) and any(first in edge for edge in self._parties[1::2]):
+        if english.is_mass(name) and first in self._targets:
             return nouns.determined(name, modifiers, self._usage.noun(first.noun))
         return (english.indefinite(name, modifiers),)
 

@@ -36,6 +36,16 @@ def host(lead: Topic, view: View, usage: Usage) -> Topic | None:
     return None
 
 
+def scenery(view: View, usage: Usage) -> Topic:
+    """The subject of a photo without things. A building is one, however many the trees."""
+
+    def rank(stuff: Topic) -> tuple[bool, bool, bool, float]:
+        place, large = stuff.noun in english.PLACES, stuff.area >= MIN_BACKDROP
+        return place, stuff.noun != SKY, large, usage.noun(stuff.noun).lead
+
+    return max(view.stuff, key=rank)
+
+
 def ground(things: Sequence[Topic], view: View, usage: Usage) -> Join | None:
     """What the things are on or in. A likely place takes in its stuff: a street, not a road."""
     return max(

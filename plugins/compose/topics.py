@@ -13,15 +13,13 @@ from nlgkit.plugins.compose.usage import Usage, sense
 Box = tuple[float, float, float, float]
 
 # Nobody counts the passers-by: those under this share of the area of the largest of their kind.
-BYSTANDER = 0.15
+BYSTANDER = 0.2
 # A topic's weight is its salience, times its noun's share of leads in the captions and its share
 # of the photo, to these powers. The second keeps a passenger from leading before the bus.
 LEAD_POWER = 1.0
 AREA_POWER = 0.2
 # The area that an entity without a box is taken to have.
 UNKNOWN_AREA = 0.01
-# The share of leads for a noun that the captions never name: about the median.
-UNKNOWN_LEAD = 0.75
 # Boxes this close, as a share of the photo's side, are next to each other.
 REACH = 0.05
 
@@ -127,8 +125,7 @@ def _area(entity: Entity) -> float:
 def _topic(kind: list[Entity], salience: Mapping[str, float], usage: Usage) -> Topic:
     least = BYSTANDER * max(map(_area, kind))
     members = tuple(entity for entity in kind if _area(entity) >= least)
-    noun = usage.noun(kind[0].noun)
-    lead = noun.leads / noun.mentions if noun.mentions else UNKNOWN_LEAD
+    lead = usage.noun(kind[0].noun).lead
     # Salience goes with a box's side, so it is the squares that add up.
     weight = math.hypot(*(salience[entity.id] for entity in members))
     weight *= lead**LEAD_POWER * (sum(map(_area, members)) or UNKNOWN_AREA) ** AREA_POWER

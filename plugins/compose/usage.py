@@ -19,6 +19,8 @@ LOOSE_SENSES = ("with", "at", "in front of")
 SUPPORTS = ("on", "in")
 # With fewer captions than this, a pair is worded as its categories are.
 MIN_EVIDENCE = 8
+# The share of leads for a noun that the captions never name: about the median.
+UNKNOWN_LEAD = 0.75
 _CATEGORIES = {f"[{entry.category}]" for entry in english.NOUNS.values()}
 
 Counts = Mapping[str, int]
@@ -35,6 +37,10 @@ class NounUsage:
     forms: Counts = field(default_factory=dict)  # "a", "the", "bare" and "plural"
     collectives: Counts = field(default_factory=dict)
     adjectives: Counts = field(default_factory=dict)
+
+    @property
+    def lead(self) -> float:
+        return self.leads / self.mentions if self.mentions else UNKNOWN_LEAD
 
 
 @dataclass(frozen=True)

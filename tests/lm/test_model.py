@@ -69,6 +69,8 @@ def test_any_arpa_file_gives_the_same_scores(tmp_path, data, capfd):
         ("a cow\n", "not an ARPA"),
         (TEXT[:-20], "cut short"),
         (TEXT.replace("ngram 2=2", "ngram 2=3"), "2-grams: 2 entries, but the header says 3"),
+        (TEXT.replace("ngram 2=2", "ngram 2=-99"), "do not match its header"),
+        (TEXT.replace("ngram 2=2", "ngram 2=90000000000"), "header says 90,000,000,000"),
         (TEXT.replace("-0.7", "seven"), "1-grams: expected a log probability"),
     ],
 )

@@ -50,6 +50,10 @@ PHOTOS = {
     "A body of water with a blue sky in the background.": photo(
         ("water", GROUND), ("blue+sky", ABOVE)
     ),
+    "A red building with trees in the background.": photo(
+        ("red+building", LEFT), ("green+tree", BIG), ("sky", ABOVE)
+    ),
+    "A person riding an elephant.": photo(("elephant", BIG), ("person", SPECK), relations="1 on 0"),
     "A glossy quokka on the grass.": photo(
         ("glossy+quokka", LEFT), ("grass", None), relations="0 on 1"
     ),
