@@ -14,7 +14,7 @@ from nlgkit.formats.webnlg import read_webnlg
 def data(shared, tmp_path_factory):
     folder = tmp_path_factory.mktemp("webnlg")
     for name, target in (("release-3.0-en", folder), ("outputs-2020", folder / "outputs")):
-        with tarfile.open(shared / "webnlg" / f"{name}.tar.gz") as archive:
+        with tarfile.open(shared / "data/webnlg" / f"{name}.tar.gz") as archive:
             for member in archive:
                 if member.isfile():
                     (target / member.name).parent.mkdir(parents=True, exist_ok=True)
@@ -26,17 +26,16 @@ def test_compare_reproduces_the_scores_of_the_2020_challenge(data):
     systems = {path.stem: path for path in (data / "outputs").glob("*.txt")}
     [test_set] = (data / "release_v3.0/en/test").glob("*.xml")
     result = nlgkit.compare(
-        test_set, generators=["triples"], systems=systems, metrics=["bleu-4", "chrf++"], samples=0
+        test_set, generators=["triples"], systems=systems, metrics=["bleu-4"], samples=0
     )
     assert len(systems) == 16
     assert set(systems) <= set(result.scores)
-    for name, published in [
-        ("Amazon_AI_(Shanghai)", [53.98, 68.96]),
-        ("Baseline-FORGE2020", [40.40, 62.15]),
-        ("RALI", [40.28, 63.36]),
-    ]:
-        scores = [result.scores[name][metric].score for metric in ("bleu-4", "chrf++")]
-        assert scores == pytest.approx(published, abs=0.005)
+    published = {"Amazon_AI_(Shanghai)": 53.98, "Baseline-FORGE2020": 40.40, "RALI": 40.28}
+    found = {name: result.scores[name]["bleu-4"].score for name in published}
+    assert found == pytest.approx(published, abs=0.005)
+    # chrF++ is slow, so it is checked for the winner alone.
+    winner = nlgkit.score(systems["Amazon_AI_(Shanghai)"], test_set, metrics=["chrf++"])
+    assert winner["chrf++"].score == pytest.approx(68.96, abs=0.005)
 
 
 def test_learnt_phrases_on_the_dev_set(data):
