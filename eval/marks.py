@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal
 
@@ -53,11 +54,19 @@ def _matches(text: str, item: Item, corpus: Corpus) -> Iterator[tuple[Span, Kind
 
 def _placed(text: str, corpus: Corpus) -> Iterator[tuple[str, Span]]:
     """The tokens with their places. One that the tokenizer respelt, such as a bracket, has none."""
+    places = corpus.once(_memory)
     for chunk in re.finditer(r"\S+", text):
-        written, at = straighten(chunk[0]).lower(), 0
-        if len(written) != len(chunk[0]):
-            continue
-        for word in corpus.tokens(chunk[0]):
-            if (found := written.find(word.lower(), at, at + len(word) + _MOST_DROPPED)) >= 0:
-                at = found + len(word)
-                yield word, (chunk.start() + found, chunk.start() + at)
+        for word, start, end in places(chunk[0]):
+            yield word, (chunk.start() + start, chunk.start() + end)
+
+
+def _memory(corpus: Corpus) -> Callable[[str], list[tuple[str, int, int]]]:
+    return lru_cache(maxsize=2**16)(lambda chunk: list(_within(chunk, corpus)))
+
+
+def _within(chunk: str, corpus: Corpus) -> Iterator[tuple[str, int, int]]:
+    written, at = straighten(chunk).lower(), 0
+    for word in corpus.tokens(chunk) if len(written) == len(chunk) else ():
+        if (found := written.find(word.lower(), at, at + len(word) + _MOST_DROPPED)) >= 0:
+            at = found + len(word)
+            yield word, found, at

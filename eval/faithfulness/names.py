@@ -17,6 +17,7 @@ STEM = 4
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:\n])[\s\"'“‘(]*$")
 _SMALL = frozenset(listed("small"))
+_SMALL_KEYS = _SMALL | {word[:3] for word in _SMALL}
 
 
 class Wording:
@@ -38,14 +39,9 @@ class Wording:
 
 def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:
     """Each number, and each capitalised word inside a sentence, that the scene lacks."""
-    known = set(_SMALL)
+    known = set(_SMALL_KEYS)
     for entity in scene.entities:
-        name = display(entity)
-        written = " ".join((entity.noun, name, *entity.modifiers))
-        known.update(_keys(written), _initials(name))
-        known.update(_key(digits) for digits in re.findall(r"\d+", written))
-        known.update(key for place in _PLACES if place in name.lower() for key in _PLACES[place])
-    known.update([key[:3] for key in known if key.isalpha()])  # "Nov" for "November"
+        known.update(_entity_keys(entity.noun, display(entity), entity.modifiers))
     for relation in scene.relations:
         known.update(_keys(" ".join(predicate_words(relation.predicate))))
     for match in _WORD.finditer(text):
@@ -62,6 +58,14 @@ def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:
             and not _OPENS_SENTENCE.search(text[max(0, start - 8) : start])
         ):
             yield match.span()
+
+
+@lru_cache(maxsize=2**14)
+def _entity_keys(noun: str, name: str, modifiers: tuple[str, ...]) -> tuple[str, ...]:
+    written = " ".join((noun, name, *modifiers))
+    keys = [*_keys(written), *_initials(name), *map(_key, re.findall(r"\d+", written))]
+    keys += [key for place in _PLACES if place in name.lower() for key in _PLACES[place]]
+    return (*keys, *(key[:3] for key in keys if key.isalpha()))  # "Nov" for "November"
 
 
 def _keys(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from nlgkit import Corpus, Item, Scene, english
 from nlgkit.eval.faithfulness.names import unknown_names
@@ -26,7 +27,7 @@ def unsupported(text: str, scene: Scene, corpus: Corpus) -> list[Span]:
     # A "puppy" is a dog, and a "red panda" or a "light blue" one has a colour.
     others = {entity.noun for entity in scene.entities}.difference(english.NOUNS) | modifiers
     others.update(" ".join(predicate_words(relation.predicate)) for relation in scene.relations)
-    parts = [term for words in others for term in read(words)]
+    parts = [term for words in others for term in _terms(words)]
     present = nouns.union(modifiers, *map(_senses, parts))
     words = {word for term in parts for word in term.words}
 
@@ -67,6 +68,12 @@ def marked_classes(corpus: Corpus) -> frozenset[str]:
 def _nouns(labels: Iterable[str]) -> set[str]:
     """Our noun for each label that has one: `couch` for `sofa`."""
     return {_OURS.get("".join(split(label)), label) for label in labels}
+
+
+@lru_cache(maxsize=2**14)
+def _terms(words: str) -> list[Term]:
+    """A scene's words are read once, however many systems describe it."""
+    return read(words)
 
 
 def _senses(term: Term) -> set[str]:

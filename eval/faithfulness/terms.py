@@ -66,8 +66,11 @@ def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) ->
     words = tuple(_folded(match[0]) for match in matches)
     terms, at = [], 0
     while at < len(words):
-        tried = (words[at : at + n] for n in sizes.get(words[at], ()) if at + n <= len(words))
-        phrase = next(filter(lexicon.__contains__, tried), words[at : at + 1])
+        phrase = words[at : at + 1]
+        for size in sizes.get(words[at], ()):
+            if at + size <= len(words) and words[at : at + size] in lexicon:
+                phrase = words[at : at + size]
+                break
         meaning = lexicon.get(phrase, _NOTHING)
         terms.append(
             Term(matches[at].start(), matches[at + len(phrase) - 1].end(), phrase, meaning)

@@ -48,12 +48,17 @@ def _no_references(run: Run) -> list[str]:
 
 
 def _undefined(run: Run) -> list[str]:
-    metrics: dict[str | None, dict[str, None]] = defaultdict(dict)
+    cases: dict[str | None, list[tuple[str, str]]] = defaultdict(list)
     for row in run.systems:
         for metric, score in row.scores.items():
             if score.score is None:
-                metrics[score.reason][metric] = None
-    return [f"No score for {_listed(list(names))}: {why}" for why, names in metrics.items()]
+                cases[score.reason].append((metric, row.name))
+    found = []
+    for why, pairs in cases.items():
+        metrics, systems = (list(dict.fromkeys(names)) for names in zip(*pairs, strict=True))
+        whose = f" of {_listed(systems)}" if len(systems) < len(run.systems) else ""
+        found.append(f"No score for {_listed(metrics)}{whose}: {why}")
+    return found
 
 
 def _few(run: Run) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -20,13 +20,14 @@ _WRAPPERS = ("annotations", "data", "results", "outputs", "predictions", "items"
 
 
 def rows(values: Values, path: PathLike, names: TextNames) -> Iterator[Row]:
+    found: Iterable[tuple[str, Any]] = values
     if len(values) == 1:
         [(_, document)] = values
         if isinstance(document, list):
-            values = unpack(document)
+            found = unpack(document)
         elif isinstance(document, dict):
-            values = _unwrapped(document, names) or values
-    for place, value in values:
+            found = _unwrapped(document, names) or values
+    for place, value in found:
         try:
             yield _row(value, place, names)
         except InputError as error:

@@ -38,9 +38,10 @@ def read_rows(path: PathLike, names: TextNames) -> tuple[list[Row], dict[str, st
 
 
 def _bounded(path: PathLike) -> list[str]:
-    lines, size = [], 0
+    lines, size, cells = [], 0, 0
     for line in raw_lines(path, MAX_DOCUMENT):
         lines.append(line)
         size += len(line)
-        check_size(size, len(lines), path)
+        cells += 1 + line.strip().count("\t") if "\t" in line else 1
+        check_size(size, cells, path)
     return lines

@@ -68,8 +68,6 @@ class LineDecoder:
     def __call__(self, line: str) -> str:
         if "\0" in line:
             raise InputError("not a text file: it holds a zero byte")
-        if line.isascii():
-            return line
         legacy = bool(_STRAY_BYTE.search(line))
         self._legacy_seen |= legacy
         self._utf8_seen |= bool(_DECODED.search(line))

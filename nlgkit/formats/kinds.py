@@ -40,15 +40,19 @@ def guess(noun: str, *, pictorial: bool, modified: bool = False) -> tuple[str, K
         return noun, "value"
     if noun.lower() in NOUNS and (pictorial or modified or noun.islower()):
         return noun.lower(), "stuff" if noun.lower() in (*STUFF, *PLACES) else "thing"
+    if pictorial and noun.lower().removesuffix("s") in NOUNS:
+        return noun.lower(), "thing"
     # In a picture, "SUV" and "T-shirt" are things; among facts, "NASA" is a name.
     common = modified or (pictorial and bool(re.match(r"[A-Z]{2,4}$|[A-Z]{1,4}[ -][a-z]", noun)))
     return noun, "thing" if common or noun == noun.lower() else "name"
 
 
 def unescape(text: str) -> str:
-    """`Alan_Bean` and `"3500.0"^^xsd:double` as people write them."""
+    """`Alan_Bean`, `dbr:Texas` and `"3500.0"^^xsd:double` as people write them."""
     if literal := re.fullmatch(r'"([^"]+)"(?:@[\w-]+|\^\^\S+)?|"([^"]+)"( ?\([^()]*\))', text):
         text = literal[1] or f"{literal[2]} {literal[3].strip()}"
+    if resource := re.fullmatch(r"<?(?:https?://dbpedia\.org/resource/|dbr:)([^\s>]+)>?", text):
+        text = resource[1]
     if "://" not in text and "@" not in text:
         text = text.replace("_", " ").strip() or text
     return " ".join(text.split()) or '""'

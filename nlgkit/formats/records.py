@@ -51,8 +51,8 @@ def parse_records(lines: Iterator[str], path: PathLike) -> Iterator[tuple[str, d
             yield place, record
 
 
-def unpack(array: list[Any]) -> list[tuple[str, Any]]:
-    return [(f"record {number}", value) for number, value in enumerate(array, 1)]
+def unpack(array: list[Any]) -> Iterator[tuple[str, Any]]:
+    return ((f"record {number}", value) for number, value in enumerate(array, 1))
 
 
 def json_values(lines: Iterator[str], path: PathLike) -> Iterator[tuple[str, Any]]:
@@ -104,8 +104,12 @@ def brief(value: object) -> str:
 
 
 def _decode(text: str, path: PathLike, first: int) -> list[tuple[str, Any]]:
-    if len(text) > MAX_PARTS and text.count(",") > MAX_PARTS:
-        cause = f"one JSON document holds over {MAX_PARTS:,} values; write it as JSON Lines"
+    opened = text.count("{") + text.count("[")
+    if opened > MAX_PARTS // 2 or (len(text) > MAX_PARTS and text.count(",") > MAX_PARTS):
+        cause = (
+            f"one JSON document holds over {MAX_PARTS:,} values, or {MAX_PARTS // 2:,} objects "
+            "and lists; write it as JSON Lines"
+        )
         raise InputError(cause, path, f"line {first}")
     too_deep = InputError(f"the JSON nests deeper than {MAX_DEPTH} levels", path, f"line {first}")
     try:
@@ -122,7 +126,7 @@ def _decode(text: str, path: PathLike, first: int) -> list[tuple[str, Any]]:
         raise too_deep from None
     except ValueError as error:
         raise InputError(f"not valid JSON: {error}", path, f"line {first}") from None
-    if any(_too_deep(value) for _, value in values):
+    if opened > MAX_DEPTH and any(_too_deep(value) for _, value in values):
         raise too_deep
     return values
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from nlgkit.errors import InputError
 from nlgkit.formats import records
-from nlgkit.formats.text import PathLike, compose, peek, read_lines, straighten
+from nlgkit.formats.text import PathLike, check_size, compose, peek, read_lines, straighten
 
 FORMAT = 1
+MAX_LINES = 500_000  # WordNet has a quarter as many groups
 
 _VERSION = re.compile(r"#.*\bformat:? (\d{1,9})\b")
 _HEADER = re.compile(r'(?i)"?(word|term)[\d _"]*([\t,;] ?"?(synonyms?|word)[\d _"]*)+[\t,;]*')
@@ -44,8 +45,12 @@ def _plain(word: str) -> str:
 
 def _line_groups(lines: Iterable[str], path: PathLike) -> Iterator[tuple[str, list[str]]]:
     rows: list[tuple[str, str]] = []
-    titles = 0
+    titles = size = 0
     for number, line in enumerate(lines, 1):
+        size += len(line)
+        check_size(size, number, path)
+        if number > MAX_LINES:
+            raise InputError(f"a file of synonyms may have {MAX_LINES:,} lines at most", path)
         if version := _VERSION.match(line):
             records.check_format(int(version[1]), FORMAT, path)
         if line.strip() and not line.lstrip().startswith("#"):

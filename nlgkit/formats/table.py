@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 
 from nlgkit.errors import InputError
@@ -86,6 +87,7 @@ def find_header(
     return max(headers, key=lambda header: len(header.positions), default=None)
 
 
+@lru_cache(maxsize=1024)
 def field_name(heading: str) -> str:
     """`Image ID`, `image_id` and `imageId` are one name."""
     return re.sub(r"[\W_]", "", heading).lower()
@@ -98,10 +100,11 @@ def _short(lines: Iterator[str], path: PathLike) -> Iterator[str]:
 
 
 def _positions(names: list[str], headings: Sequence[str], numbered: bool) -> list[int]:
-    for heading in headings:
-        pattern = field_name(heading) + (r"\d*" if numbered else "")
-        if found := [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]:
-            return found
+    stems = [name.rstrip("0123456789") for name in names] if numbered else names
+    present = {*names, *stems}
+    for wanted in map(field_name, headings):
+        if wanted in present:
+            return [i for i, name in enumerate(names) if wanted in (name, stems[i])]
     return []
 
 
@@ -122,7 +125,7 @@ def _rows(lines: Iterator[str], path: PathLike, header: Header) -> Iterator[tupl
             )
             raise InputError(cause, path, place) from None
         # With one column, items are matched by line, and an empty one must keep its place.
-        if (width > 1 and not any(cells)) or cells == header.headings:
+        if width > 1 and (not any(cells) or cells == header.headings):
             continue
         if width == 1 and header.delimiter == "\t":
             cells = [" ".join(cells)]

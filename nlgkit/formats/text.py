@@ -78,7 +78,9 @@ def peek(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
 def check_size(characters: int, lines: int, path: PathLike) -> None:
     """For a file that is held whole."""
     if characters > MAX_DOCUMENT or lines > MAX_PARTS:
-        cause = f"the file has more than {MAX_DOCUMENT:,} characters or {MAX_PARTS:,} lines"
+        cause = (
+            f"the file has more than {MAX_DOCUMENT:,} characters or {MAX_PARTS:,} lines or cells"
+        )
         raise InputError(cause, path)
 
 
@@ -117,12 +119,13 @@ def _checked(stream: IO[str], path: PathLike, limit: int) -> Iterator[str]:
     decode, last_filled = LineDecoder(), 0
     for number, raw in enumerate(iter(lambda: stream.readline(limit + 3), ""), 1):
         line = raw.removesuffix("\n").removesuffix("\r")
-        check_length(line, path, number, limit)
+        if len(line) > limit:
+            check_length(line, path, number, limit)
         if line.strip():
             last_filled = number
         elif number - last_filled > MAX_LINE:
             raise InputError(f"more than {MAX_LINE:,} blank lines in a row", path, f"line {number}")
         try:
-            yield decode(line)
+            yield line if line.isascii() and "\0" not in line else decode(line)
         except InputError as error:
             raise InputError(error.cause, path, f"line {number}") from None

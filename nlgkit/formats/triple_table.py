@@ -10,8 +10,8 @@ from nlgkit.errors import InputError
 from nlgkit.formats import kinds
 from nlgkit.formats.fields import ID_NAMES
 from nlgkit.formats.table import find_header, parse_table, table_head
-from nlgkit.formats.text import PathLike, compose, straighten
-from nlgkit.scene import Entity, Relation, Scene
+from nlgkit.formats.text import PathLike, check_size, compose, straighten
+from nlgkit.scene import MAX_RELATIONS, Entity, Relation, Scene
 
 COLUMNS = {
     "id": (*ID_NAMES, "scene", "scene_id", "entry"),
@@ -26,6 +26,7 @@ _LIKE_AN_ID = re.compile(r"(?i)(?!sub|obj|pred|prop|rel|head|tail)(group|.*[ _]i
 def parse_triples(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
     """One scene an id, or one a row where the table has no ids."""
     grouped: dict[str, list[tuple[str, str, str]]] = {}
+    size = 0
     head, lines = table_head(map(compose, lines), path)
     _check_header(head, path)
     rows = parse_table(lines, path, COLUMNS, PARTS)
@@ -36,7 +37,15 @@ def parse_triples(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
                 raise InputError(f"the {name} is empty", path, place)
         triple = (cells["subject"], cells["predicate"], cells["object"])
         if "id" in cells:
-            grouped.setdefault(cells["id"], []).append(triple)
+            size += sum(map(len, triple))
+            check_size(size, number * len(cells), path)
+            triples = grouped.setdefault(cells["id"], [])
+            triples.append(triple)
+            if len(triples) > MAX_RELATIONS:
+                cause = (
+                    f"scene {cells['id']!r} has too many relations; the limit is {MAX_RELATIONS:,}"
+                )
+                raise InputError(cause, path, place)
         else:
             yield _scene(str(number), [triple], path)
     for id, triples in grouped.items():

@@ -156,3 +156,15 @@ def test_webnlg_ids_take_their_path_where_they_collide(save, tmp_path):
 def test_a_title_may_stand_above_a_table_of_any_name(save):
     [scene] = read_triples(save("t.txt", "My facts\nsubject,predicate,object\nAda,knows,Bob\n"))
     assert [entity.noun for entity in scene.entities] == ["Ada", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("row", "entities"),
+    [
+        ("Dogs,near,Car", [("dogs", "thing"), ("car", "thing")]),
+        ("dbr:A_B,home,http://dbpedia.org/resource/Texas", [("A B", "name"), ("Texas", "name")]),
+    ],
+)
+def test_nouns_as_other_tools_write_them(save, row, entities):
+    [scene] = read_triples(save("t.csv", f"subject,predicate,object\n{row}\n"))
+    assert [(entity.noun, entity.kind) for entity in scene.entities] == entities

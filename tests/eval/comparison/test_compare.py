@@ -188,3 +188,15 @@ def test_the_result_shows_as_a_table(world):
     assert "word-salad" in repr(result)
     assert result.table("csv").startswith("System,CIDEr,CIDEr low,CIDEr high,BLEU-1,")
     assert r"\toprule" in result.table("latex")
+
+
+def test_a_score_that_only_one_system_lacks_names_that_system():
+    class Brevity(nlgkit.Metric):
+        name = "brevity"
+
+        def score(self, text, item):
+            return 1 / len(text)
+
+    systems = {"talker": ["a dog"], "mute": [""]}
+    result = nlgkit.compare(references=[["a dog"]], systems=systems, metrics=Brevity)
+    assert any(w.startswith("No score for brevity of mute: ") for w in result.warnings)
