@@ -19,7 +19,7 @@ from nlgkit.eval.synonyms.table import Synonyms
 from nlgkit.formats.files import write_atomic
 from nlgkit.formats.records import check_format, read_json
 from nlgkit.formats.synonyms import read_synonyms
-from nlgkit.formats.text import PathLike, raw_lines
+from nlgkit.formats.text import MAX_DOCUMENT, PathLike, raw_lines
 
 FORMAT = 1
 SHIPPED = Path(__file__).with_name("wordnet.json.gz")
@@ -27,7 +27,7 @@ SHIPPED = Path(__file__).with_name("wordnet.json.gz")
 #: A file, or a list of files and of groups of words, or each word with its synonyms.
 SynonymSource = PathLike | Iterable[PathLike | Iterable[str]] | Mapping[str, Iterable[str]] | None
 
-_TABLE_START = re.compile(r'\s*\{\s*"format"\s*:\s*\d')
+_TABLE_START = re.compile(r'\s*\{\s*["“]format["”]\s*:\s*\d')
 
 
 def load_synonyms(source: SynonymSource = None) -> Synonyms:
@@ -82,7 +82,8 @@ def _group(words: Iterable[str]) -> tuple[str, ...]:
 
 def _is_table(path: PathLike) -> bool:
     # A pipe can be read only once, so it is taken for a list of groups.
-    return Path(path).is_file() and bool(_TABLE_START.match("".join(islice(raw_lines(path), 3))))
+    filled = filter(str.strip, raw_lines(path, MAX_DOCUMENT))
+    return Path(path).is_file() and bool(_TABLE_START.match("".join(islice(filled, 2))))
 
 
 @cache

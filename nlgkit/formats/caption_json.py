@@ -39,7 +39,7 @@ def photos(values: Values) -> dict[str, str]:
     document = values[0][1] if len(values) == 1 else None
     images = document.get("images") if isinstance(document, dict) else None
     return {
-        image["file_name"]: str(image.get("id"))
+        image["file_name"]: compose(str(image.get("id")))
         for image in (images if isinstance(images, list) else ())
         if isinstance(image, dict) and isinstance(image.get("file_name"), str)
     }

@@ -13,6 +13,7 @@ from nlgkit.formats.text import (
     MAX_DOCUMENT,
     MAX_PARTS,
     PathLike,
+    compose,
     join_lines,
     raw_lines,
     straighten,
@@ -88,7 +89,7 @@ def as_id(value: object, path: PathLike | None = None, place: str | None = None)
     if isinstance(value, bool) or not isinstance(value, str | int) or not str(value).strip():
         cause = f"an id must be a text or a whole number, not {brief(value)}"
         raise InputError(cause, path, place)
-    return str(value)
+    return compose(str(value))
 
 
 def json_line(record: object) -> str:

@@ -17,6 +17,8 @@ from nlgkit.formats import kinds
 from nlgkit.formats.text import MAX_PARTS, PathLike, read_text, suffix
 from nlgkit.scene import Entity, Relation, Scene
 
+_CURLED = re.compile('=“([^“”"]*+)”')
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -49,6 +51,8 @@ def read_webnlg(path: PathLike) -> Iterator[Entry]:
 def parse_webnlg(text: str, path: PathLike) -> Iterator[Entry]:
     if text.count("<") > MAX_PARTS // 2:
         raise InputError(f"the XML has more than {MAX_PARTS // 2:,} tags; split it", path)
+    if "=“" in text:  # a word processor curls the quotes in tags too
+        text = re.sub(r"<[^<>]*+>", lambda tag: _CURLED.sub(r'="\1"', tag[0]), text)
     try:
         # The text is decoded already, so the declared encoding no longer holds.
         root = fromstring(re.sub(r"^(\s*)<\?xml[^>]*\?>", r"\1", text))

@@ -106,7 +106,7 @@ def test_a_full_disk_under_standard_output():
 @pytest.mark.parametrize("name", ["facts.xml", "photo.JPG", "opener.j2"])
 def test_generate_overwrites_no_input_inside_a_folder(cli, tmp_path, name):
     (tmp_path / name).write_text("mine")
-    source = ["-", "-g", f"template:folder={tmp_path}"] if name.endswith(".j2") else [tmp_path]
+    source = ["-", "-g", f"template:templates={tmp_path}"] if name.endswith(".j2") else [tmp_path]
     result = cli("generate", *source, "-o", tmp_path / name, stdin=TRIPLE)
     assert (result.status, (tmp_path / name).read_text()) == (2, "mine")
     assert "also an input" in result.err

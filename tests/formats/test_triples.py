@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -168,3 +169,14 @@ def test_a_title_may_stand_above_a_table_of_any_name(save):
 def test_nouns_as_other_tools_write_them(save, row, entities):
     [scene] = read_triples(save("t.csv", f"subject,predicate,object\n{row}\n"))
     assert [(entity.noun, entity.kind) for entity in scene.entities] == entities
+
+
+def test_curled_quotes_in_xml_tags(save):
+    text = entry(facts("A | is | B"), "Id7")
+    [scene] = read_triples(save("t.xml", re.sub('"([^"]*)"', r"“\1”", text)))
+    assert scene.id == "Id7"
+
+
+def test_an_id_is_the_same_however_it_is_saved(resave):
+    [scene] = read_triples(resave("t.jsonl", '{"id": "café", "entities": []}\n'))
+    assert scene.id == "café"

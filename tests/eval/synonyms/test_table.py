@@ -70,3 +70,9 @@ def test_a_newer_or_damaged_table_is_refused(tmp_path, change, message):
     (tmp_path / "t.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | change))
     with pytest.raises(nlgkit.InputError, match=message):
         load_synonyms(tmp_path / "t.json")
+
+
+def test_a_table_is_known_after_blank_lines_and_with_curly_quotes(tmp_path):
+    text = "\n\n{\n\n“format”: 1, “name”: “mine”, “groups”: [“zork,sofa”], “forms”: {}}"
+    (tmp_path / "t.json").write_text(text, encoding="utf-8")
+    assert load_synonyms(tmp_path / "t.json").same("zork", "sofa")
