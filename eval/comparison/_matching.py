@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from nlgkit.errors import Failure, InputError
@@ -60,6 +60,11 @@ def _ids_without_input(
     references: Keyed[Words] | None, systems: Sequence[Keyed[str]]
 ) -> tuple[list[str], bool]:
     files: list[Keyed[Any]] = [*([references] if references else []), *systems]
+    # Outputs may go by the file names that COCO's references keep beside their ids.
+    if references and references.files:
+        for ids in (list(system.values) for system in systems if system.has_ids):
+            if match(ids, references) != match(ids, replace(references, files={})):
+                return ids, True
     if named := next((file for file in files if file.has_ids), None):
         return list(named.values), True
     # Blank lines at the end are items only as far as every file goes.

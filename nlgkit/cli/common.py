@@ -25,6 +25,10 @@ _LOG_SECONDS = 5.0
 _BAR_AFTER_SECONDS = 0.3
 
 
+def generator_flag(help: str) -> Any:
+    return typer.Option("--generator", "-g", metavar="SPEC", help=help)
+
+
 def say(text: str) -> None:
     """A message on standard error, which keeps standard output for results."""
     with suppress(OSError):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from nlgkit.cli import scoring
-from nlgkit.cli.common import DebugOption, PluginOption, finish, progress, say
+from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress, say
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.errors import UsageError
 from nlgkit.parsing.settings import Settings
@@ -36,12 +36,7 @@ def command(
     refs: scoring.RefsOption = None,
     generator: Annotated[
         list[str] | None,
-        typer.Option(
-            "--generator",
-            "-g",
-            metavar="SPEC",
-            help="[LABEL=]NAME[:OPTIONS]. May be repeated.  [default: all but llm]",
-        ),
+        generator_flag("[LABEL=]NAME[:OPTIONS]. May be repeated.  [default: all but llm]"),
     ] = None,
     system: Annotated[
         list[str] | None,

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nlgkit.api import DEFAULT_GENERATOR
-from nlgkit.cli.common import DebugOption, PluginOption, finish, progress
+from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.errors import Failure, PluginError
 from nlgkit.generation import run_generator
@@ -22,12 +22,7 @@ def command(
     settings: Settings,
     generator: Annotated[
         list[str] | None,
-        typer.Option(
-            "--generator",
-            "-g",
-            metavar="SPEC",
-            help=f"NAME[:OPTIONS]. May be repeated.  [default: {DEFAULT_GENERATOR}]",
-        ),
+        generator_flag(f"NAME[:OPTIONS]. May be repeated.  [default: {DEFAULT_GENERATOR}]"),
     ] = None,
     plugin: PluginOption = None,
     debug: DebugOption = False,

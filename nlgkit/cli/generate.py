@@ -13,7 +13,7 @@ from typing import Annotated
 import typer
 
 from nlgkit.api import DEFAULT_GENERATOR, stream
-from nlgkit.cli.common import DebugOption, PluginOption, finish, progress
+from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.formats.files import refuse_overwrite, write_atomic
 from nlgkit.formats.records import json_line
@@ -38,12 +38,7 @@ def command(
     settings: Settings,
     generator: Annotated[
         list[str] | None,
-        typer.Option(
-            "--generator",
-            "-g",
-            metavar="SPEC",
-            help=f"NAME[:OPTIONS]  [default: {DEFAULT_GENERATOR}]",
-        ),
+        generator_flag(f"NAME[:OPTIONS]  [default: {DEFAULT_GENERATOR}]"),
     ] = None,
     output: Annotated[
         Path | None,

@@ -200,3 +200,13 @@ def test_a_score_that_only_one_system_lacks_names_that_system():
     systems = {"talker": ["a dog"], "mute": [""]}
     result = nlgkit.compare(references=[["a dog"]], systems=systems, metrics=Brevity)
     assert any(w.startswith("No score for brevity of mute: ") for w in result.warnings)
+
+
+def test_outputs_may_go_by_the_file_names_of_coco_references(tmp_path):
+    (tmp_path / "coco.json").write_text(
+        '{"images": [{"id": 1, "file_name": "beach.jpg"}],'
+        ' "annotations": [{"image_id": 1, "caption": "sand"}]}'
+    )
+    systems = {"mine": {"beach": "sand"}}
+    result = nlgkit.compare(references=tmp_path / "coco.json", systems=systems, metrics="bleu-1")
+    assert result.scores["mine"]["bleu-1"].score == 100
