@@ -84,6 +84,8 @@ class Captioner:
         for topic in self.view.things[:MOST_TRIED]:
             for anchor in said if topic.noun not in named else ():
                 join = joins.between(anchor, topic, self.view, self.usage)
+                if join.sense == "and" and topic.category == "accessory":
+                    continue  # "three people and a tie"
                 if (score := topic.weight * (1 + AFFINITY * join.strength)) > top:
                     best, top = join, score
         return best

@@ -19,6 +19,8 @@ MIN_FIRST = 0.4
 MIN_WITH = 0.1
 # Under this share of the photo, a person is a passer-by and a thing is one person's, not a group's.
 SMALL = 0.05
+# What one can be at. Captions also have "at bat" and "looking at a dog", which need their idiom.
+STATIONS = ("furniture", "fixture", "device")
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,8 @@ def _joins(subject: Topic, target: Topic, view: View, usage: Usage) -> Iterator[
     each = (usage.pair(subject.noun, target.noun).total + 1) / max(rarer, 1) / max(pair.total, 1)
     touching = bool(stated) or subject.touches(target)
     each *= 1 if touching else APART
-    possible = dict.fromkeys(["near", "at"] if touching else [], (subject, target))
+    beside = ["near", "at"] if target.category in STATIONS else ["near"]
+    possible = dict.fromkeys(beside if touching else [], (subject, target))
     owner = _owner(subject, target)
     # "A boat with two people" needs them aboard.
     aboard = view.stated(target, subject).keys() & set(SUPPORTS)
@@ -86,7 +89,8 @@ def _joins(subject: Topic, target: Topic, view: View, usage: Usage) -> Iterator[
 
 def _owner(subject: Topic, target: Topic) -> Topic | None:
     """Who has the target. Of three people and one tie, it is the one in front, or nobody."""
-    if len(subject.members) <= 2 or len(target.members) > 1 or target.area > SMALL:
+    sharers = 1 if target.category == "accessory" else 2
+    if len(subject.members) <= sharers or len(target.members) > 1 or target.area > SMALL:
         return subject
     largest = max((subject.only({e.id}) for e in subject.members), key=lambda topic: topic.area)
     return largest if largest.touches(target) and largest.area > subject.area / 2 else None

@@ -13,7 +13,7 @@ from nlgkit.plugins.compose.usage import SUPPORTS, Usage, sense
 
 # What one sentence can hold. Beyond these, the first relations and the most salient nouns stay.
 MOST_RELATIONS = 6
-MOST_LISTED = 5
+MOST_LISTED = 8
 
 _WITH, _AND = (", with",), (", and",)
 

@@ -12,7 +12,7 @@ from nlgkit.plugins.compose.usage import Usage, sense
 
 Box = tuple[float, float, float, float]
 
-# Nobody counts the passers-by: those under this share of the area of the largest of their kind.
+# Passers-by add no weight: those under this share of the area of the largest of their kind.
 BYSTANDER = 0.2
 # A topic's weight is its salience, times its noun's share of leads in the captions and its share
 # of the photo, to these powers. The second keeps a passenger from leading before the bus.
@@ -37,6 +37,10 @@ class Topic:
         """Those that every member has."""
         first, *others = (entity.modifiers for entity in self.members)
         return tuple(word for word in first if all(word in other for other in others))
+
+    @property
+    def category(self) -> str | None:
+        return english.NOUNS[self.noun].category if self.noun in english.NOUNS else None
 
     @property
     def area(self) -> float:
@@ -129,4 +133,5 @@ def _topic(kind: list[Entity], salience: Mapping[str, float], usage: Usage) -> T
     # Salience goes with a box's side, so it is the squares that add up.
     weight = math.hypot(*(salience[entity.id] for entity in members))
     weight *= lead**LEAD_POWER * (sum(map(_area, members)) or UNKNOWN_AREA) ** AREA_POWER
-    return Topic(kind[0].noun, members, weight)
+    # One that stands out is "a sheep", but "two sheep" would be a wrong count of five.
+    return Topic(kind[0].noun, members if len(members) == 1 else tuple(kind), weight)

@@ -57,8 +57,11 @@ def triples(scene: Scene) -> Iterator[Triple]:
         if subject is target:
             second = Noun("themselves" if first.plural or subject.noun == "person" else "itself")
         elif _look(subject) == _look(target) and len(both := subjects | targets) > 2:
-            if not first.name:
+            # Two separate pairs are not all near one another.
+            if not first.name and subjects.keys() & targets.keys():
                 first, second = _noun(subject, len(both)), Noun("one another")
+            elif _fits(subject, target):
+                second = _other(target, len(targets))
         elif _fits(subject, target):
             second = _other(target, len(targets))
         yield first, _predicate(subject, predicate, target, first.plural), second

@@ -38,6 +38,10 @@ def triple(subject, predicate, target, kinds=("thing", "thing")):
         ("<<wheel>,partOf,<car>>", "A wheel is part of a car."),
         ("<<dog>,chases,<cat>>", "A dog chases a cat."),
         ("<<dog>,near,<dog#2>>", "There is a dog near another dog."),
+        (
+            "<<cow>,near,<cow#2>>; <<cow#3>,near,<cow#4>>",
+            "There are two cows near two other cows.",
+        ),
         ("<<dog>,near,<dog>>", "There is a dog near itself."),
     ],
 )

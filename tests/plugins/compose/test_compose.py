@@ -32,7 +32,12 @@ PHOTOS = {
     "A person riding a brown horse.": RIDER,
     "A close up of a black and white dog.": photo(("black+white+dog", BIG)),
     "A cat.": photo(("furry+cat", SPECK)),
-    "Two sheep.": photo(("white+sheep", LEFT), ("black+sheep", RIGHT), ("sheep", SPECK)),
+    "Three sheep.": photo(("white+sheep", LEFT), ("black+sheep", RIGHT), ("sheep", SPECK)),
+    "A white sheep.": photo(("white+sheep", LEFT), ("sheep", SPECK)),
+    "Three people.": photo(*[("person", LEFT)] * 3, ("tie", SPECK)),
+    "A group of people and a baseball bat.": photo(
+        *[("person", LEFT)] * 5, ("baseball bat", SPECK)
+    ),
     "A group of people.": photo(*[("person", LEFT)] * 40),
     "A living room with a brown couch and a window.": photo(
         ("brown+couch", LEFT), ("white+window", RIGHT), ("living room", None)
@@ -100,6 +105,13 @@ def test_verbs_can_be_forbidden():
 )
 def test_written_triples_keep_their_relations(line, text):
     assert compose().generate(parse_line(line)) == text
+
+
+def test_a_written_list_keeps_its_nouns():
+    nouns = "potted plant", "sheep", "person", "bus", "wine glass", "knife"
+    text = compose().generate(parse_line("; ".join(f"<{n}>; <{n}#2>" for n in nouns))).lower()
+    for plural in ("potted plants", "sheep", "people", "buses", "wine glasses", "knives"):
+        assert f"two {plural}" in text
 
 
 def test_facts_are_all_stated():
