@@ -58,10 +58,10 @@ def counted(count: int, noun: str, modifiers: Iterable[str] = ()) -> str:
 
 
 def sentence(text: str) -> str:
-    """The text with single spaces, a capital and a full stop. `iPhone` keeps its small letter."""
+    """The text with single spaces, a capital and a full stop. `iPhone` and URLs stay as is."""
     text = " ".join(text.split())
     if not text:
         return ""
-    if not text[1:2].isupper():
+    if not text[1:2].isupper() and "://" not in text.partition(" ")[0]:
         text = text[0].upper() + text[1:]
     return text if text.endswith((".", "!", "?")) else text + "."

@@ -35,6 +35,7 @@ _SUBSTITUTES: Mapping[Sort, tuple[str, ...]] = {
     "measure": ("numbers", "wordings"),
 }
 # A capital that only starts the name, as in "Test pilot" but not "American football".
+_FLAGS = ("yes", "no", "true", "false")
 _COMMON_NOUN = re.compile(r"(?![A-Z]\w*(?:an|ish|ese|nch)[ -])[A-Z][a-z][^A-Z]+")
 
 
@@ -101,8 +102,12 @@ class Phrases:
 
 def guessed(predicate: str, object: Entity) -> tuple[Wording, ...]:
     """The wordings that the predicate's own words give."""
-    things = object.kind in ("thing", "stuff")
-    return guess(predicate_words(predicate), sort_of(object.noun), things=things)
+    words = predicate_words(predicate)
+    if object.noun.lower() in _FLAGS and words[0] not in ("is", "was"):
+        # Such a predicate is seldom a noun: not "the family friendly of X is yes".
+        named = words[1:] if words[0] == "has" and words[1:] else words
+        return (Wording("is", attribute=" ".join(dict.fromkeys((*named, "status")))),)
+    return guess(words, sort_of(object.noun), things=object.kind in ("thing", "stuff"))
 
 
 @lru_cache(maxsize=4096)

@@ -107,6 +107,7 @@ def test_lists():
         (" a  dog\n", "A dog."),
         ("it is in Washington, D.C.", "It is in Washington, D.C."),
         ("iPhone is a phone", "iPhone is a phone."),
+        ("https://a.example is a site", "https://a.example is a site."),
         ("", ""),
     ],
 )

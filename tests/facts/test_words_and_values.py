@@ -96,6 +96,7 @@ def test_states(noun, text, stated):
         ("memberOf", "Y", "X is a member of Y"),
         ("isCapitalOf", "Y", "X is the capital of Y"),
         ("isA", "astronaut", "X is an astronaut"),
+        ("familyFriendly", "yes", "the family friendly status of X is yes"),
         ("isActive", "true", "the active status of X is true"),
         ("hasDeputy", "Y", "the deputy of X is Y"),
         ("tallerThan", "Y", "X is taller than Y"),
