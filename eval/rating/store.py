@@ -64,7 +64,7 @@ def read(folder: Path, rater: str | None = None) -> list[Rating]:
     if not path.exists():
         return []
     try:
-        with closing(sqlite3.connect(path, BUSY_SECONDS)) as database:
+        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as database:
             if not database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                 return []
             check_format(database.execute("PRAGMA user_version").fetchone()[0], FORMAT, path)
@@ -81,7 +81,7 @@ def read(folder: Path, rater: str | None = None) -> list[Rating]:
 @contextmanager
 def _writing(folder: Path) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(sqlite3.connect(folder / FILE, BUSY_SECONDS)) as database, database:
+        with closing(sqlite3.connect(folder / FILE, timeout=BUSY_SECONDS)) as database, database:
             yield database
     except sqlite3.Error as error:
         raise OutputError(f"{folder / FILE}: cannot be written: {error}") from error
