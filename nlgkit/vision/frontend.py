@@ -81,7 +81,7 @@ class FrontEnd:
         """The photo's regions. Its pairs are cheap, and are left to `Prepositions`."""
         regions = []
         if not _is_blank(photo):
-            features = self._dino(photo.pixels)
+            features = self._dino.of_photo(photo.pixels)
             things = self._things.find(self._detr(photo.pixels), features, photo.size)
             regions = self._heads.look(photo, features, things)
         if max(photo.size) < THUMBNAIL_SIDE:

@@ -20,6 +20,8 @@ DINO = Network(
 )
 PATCH = 14
 PATCHES = 300  # 15 x 20 for a 4:3 photo; the shipped heads were trained at this scale
+# Past this aspect one pass leaves too few patches across, so the photo is seen in ordinary views.
+PANORAMA, VIEW_ASPECT, MOST_VIEWS = 3.5, 1.5, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,3 +39,15 @@ class Dino:
         tensor = to_tensor(pixels, rows * PATCH, columns * PATCH)
         tokens = self._session({"pixels": tensor})[0][0]
         return Features(tokens[1:].reshape(rows, columns, -1), tokens[0])
+
+    def of_photo(self, pixels: Pixels) -> Features:
+        """As a call, but a panorama's grid is joined from several views."""
+        long, short = sorted(pixels.shape[:2], reverse=True)
+        if long <= PANORAMA * short:
+            return self(pixels)
+        axis = pixels.shape.index(long)
+        count = min(MOST_VIEWS, round(long / short / VIEW_ASPECT))
+        even = pixels.take(range(long - long % count), axis)  # equal views have equal grids
+        views = [self(view) for view in np.split(even, count, axis)]
+        grid = np.concatenate([view.grid for view in views], axis)
+        return Features(grid, np.mean([view.whole for view in views], axis=0))
