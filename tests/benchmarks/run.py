@@ -16,7 +16,7 @@ import scale
 from measure import NLGKIT, header, row, run
 
 HERE = Path(__file__).parent
-PHOTOS, SCENES, ITEMS = 40, 200, 5000
+PHOTOS, SCENES, ITEMS = 20, 200, 5000
 
 
 class Bench:
@@ -31,9 +31,15 @@ class Bench:
     def parse(self):
         sizes = self._folder / "sizes.json"
         sizes.write_text(json.dumps(self._ours("input_sizes", self._photos)))
-        same, default = self._theirs("detect_all", sizes)
-        for precision, targets in (("int8", (2, 10)), ("float32", (1.25, 7))):
-            ours, work = self._ours("parse", self._photos, precision), f"`parse`, {precision}"
+        # A shared machine's speed drifts, so the contestants take turns.
+        rounds = [
+            self._theirs("detect_all", sizes)
+            + [self._ours("parse", self._photos, precision) for precision in ("int8", "float32")]
+            for _ in range(3)
+        ]
+        same, default, int8, float32 = map(statistics.median, zip(*rounds, strict=True))
+        for precision, ours, targets in (("int8", int8, (2, 10)), ("float32", float32, (1.25, 7))):
+            work = f"`parse`, {precision}"
             _compare(f"{work}, a photo", ours, "transformers' DETR, our size", same, targets[0])
             _compare(f"{work}, a photo", ours, "the same, its default size", default, targets[1])
 
@@ -120,6 +126,7 @@ def main():
     parser.add_argument("--scale", action="store_true", help="time and memory as the work grows")
     parser.add_argument("--only", nargs="+", choices=rows + list(scale.PARTS), metavar="PART")
     options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or we would time the compiling of imports
     print(f"{_processor()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
