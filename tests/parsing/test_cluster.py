@@ -20,17 +20,18 @@ def test_a_killed_worker_changes_nothing(photos, cache):
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
-        nanny, killed = cluster.workers[0], []
+        killed = []
 
         def kill_one(stage, done, total):
-            if done == 1:
-                nanny.process.on_exit = None  # so that it stays dead
-                killed.append(len(cluster.scheduler.workers[nanny.worker_address].processing))
-                os.kill(nanny.pid, signal.SIGKILL)
+            for nanny in cluster.workers.values():
+                if not killed and cluster.scheduler.workers[nanny.worker_address].processing:
+                    nanny.process.on_exit = None  # so that it stays dead
+                    killed.append(nanny.pid)
+                    os.kill(nanny.pid, signal.SIGKILL)
 
         settings = Settings(scheduler=cluster.scheduler_address)
         remote = nlgkit.parse(folder, settings=settings, progress=kill_one, failures=failures)
-        assert killed[0] > 0, "the worker was in the middle of a photo"
+        assert killed, "a worker was in the middle of a photo"
         assert len(cluster.scheduler.workers) == 1
 
     assert remote == local
