@@ -12,7 +12,6 @@ from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
 PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": (20, 30)}
 # Left out of a brief leaderboard, so that it fits a terminal. BLEU-1 has a table of its own.
 SECONDARY = {"bleu-1", "bleu-2", "bleu-3", "meteor", "rouge-l", *(f"bleu-{n}-syn" for n in "1234")}
-FEWER = "People have one reference fewer than the systems."
 BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
 
 
@@ -31,7 +30,7 @@ def leaderboard(run: Run, brief: bool = False) -> Table:
         "≈ not significantly worse than the best.": any(c.tied for c in cells),
         "† does not beat a control.": any(c.unbeaten for c in cells),
         "↓ lower is better.": not all(run.metrics.values()),
-        FEWER: bool(run.controls),
+        _on_people(run): bool(run.controls),
         f"The report has {len(run.metrics) - len(shown)} more metrics.": shown != list(run.metrics),
     }
     caption = " ".join(sentence for sentence, applies in legend.items() if applies)
@@ -56,7 +55,9 @@ def paper(run: Run) -> Table | None:
     if run.has_photos:
         header += ["Paper, exact", "Paper, synonyms"]
         caption += " The paper's figures are for its own system, on the PASCAL sentences."
-    return Table("bleu-1", f"BLEU-1 on {count(run)}", header, lines, f"{caption} {FEWER}")
+    if run.controls:
+        caption += f" {_on_people(run)}"
+    return Table("bleu-1", f"BLEU-1 on {count(run)}", header, lines, caption)
 
 
 def significance(run: Run) -> Table | None:
@@ -107,6 +108,12 @@ def count(run: Run) -> str:
 
 def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _on_people(run: Run) -> str:
+    if any(len(item.references) > 1 for item in run.items):
+        return "People have one reference fewer than the systems."
+    return "People have no score, since no item has two references."
 
 
 def _heading(run: Run, metric: str) -> str:
