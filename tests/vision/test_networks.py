@@ -1,8 +1,10 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
+import onnxruntime
 import pytest
 from safetensors.numpy import save_file
 from sklearn.datasets import load_sample_image
@@ -11,9 +13,10 @@ from nlgkit.errors import ModelError, UsageError
 from nlgkit.vision.networks import runtime
 from nlgkit.vision.networks.detr import DETR, NOUNS, Detr, to_inputs
 from nlgkit.vision.networks.dino import DINO, Dino
-from nlgkit.vision.networks.graph import WEIGHT_LIMIT, quantise
+from nlgkit.vision.networks.graph import WEIGHT_LIMIT, Graph, quantise
 from nlgkit.vision.networks.runtime import Runtime, choose_precision, find_provider
 from nlgkit.vision.networks.store import graph_file
+from nlgkit.vision.networks.winograd_graph import convolve
 
 CHINA = load_sample_image("china.jpg")
 # Written by tests/benchmarks/check_graphs.py.
@@ -30,6 +33,33 @@ def test_dino_gives_what_transformers_gives():
     features = Dino(Runtime("float32"))(CHINA)
     tokens = np.vstack([features.whole, *features.grid])[::50]
     assert tokens == pytest.approx(THEIRS["tokens"], abs=2e-2)
+
+
+@pytest.mark.parametrize("side", [2, 3, 4])
+def test_winograd_equals_a_plain_convolution_at_every_size(side):
+    chance = np.random.default_rng(0)
+    weight, bias = chance.normal(size=(5, 3, 3, 3)), chance.normal(size=5)
+    layer = weight.astype(np.float32), bias.astype(np.float32)
+    graph = Graph(int8=False)
+    x = graph.input("x", [1, 3, "height", "width"])
+    plain = graph.op("Conv", x, *layer, pads=[1] * 4)
+    graph.outputs({"plain": plain, "tiled": convolve(graph, x, layer, side)})
+    session = onnxruntime.InferenceSession(graph.serialise())
+    for height, width in np.ndindex(9, 9):
+        picture = chance.normal(size=(1, 3, height + 1, width + 1)).astype(np.float32)
+        expected, tiled = session.run(None, {"x": picture})
+        assert tiled == pytest.approx(expected, abs=1e-4)
+
+
+def test_other_devices_get_plain_convolutions(monkeypatch):
+    forms, providers = [], ["CPUExecutionProvider", "CUDAExecutionProvider"]
+    started = SimpleNamespace(get_providers=lambda: providers)
+    monkeypatch.setattr(runtime, "graph_file", lambda network, form, *_: forms.append(form))
+    monkeypatch.setattr(runtime, "_start", lambda path, provider: started)
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: providers)
+    for device in ("cpu", "cuda"):
+        Runtime("float32", device).open(DETR)
+    assert forms == ["float32-cpu", "float32"]
 
 
 def test_int8_features_stay_close():

@@ -5,18 +5,15 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-import numpy as np
-
-from nlgkit.vision.networks.graph import Graph, Weights, layer
+from nlgkit.vision.networks.graph import Graph, Weights, ints, layer
 from nlgkit.vision.networks.resnet_graph import Backbone
 
 WIDTH, HEADS, LAYERS, EPSILON = 256, 8, 6, 1e-5
 RANGES = Path(__file__).with_name("ranges.json")  # written by calibrate.py
 
 
-def build(weights: Weights, int8: bool) -> Graph:
-    graph = Graph(int8)
-    backbone = Backbone(graph, weights, json.loads(RANGES.read_bytes()) if int8 else None)
+def build(graph: Graph, weights: Weights) -> None:
+    backbone = Backbone(graph, weights, json.loads(RANGES.read_bytes()) if graph.int8 else None)
     features = backbone(graph.input("pixels", [1, 3, "height", "width"]))
     positions = graph.input("positions", [1, "cells", WIDTH])
     memory = _encode(graph, weights, features, positions)
@@ -27,12 +24,11 @@ def build(weights: Weights, int8: bool) -> Graph:
         x = graph.linear(x, layer(weights, f"bbox_predictor.layers.{number}"), exact=True)
         x = graph.op("Relu" if number < 2 else "Sigmoid", x)
     graph.outputs({"scores": graph.op("Softmax", logits), "boxes": x})
-    return graph
 
 
 def _encode(graph: Graph, weights: Weights, features: str, positions: str) -> str:
     weight, bias = layer(weights, "model.input_projection")
-    x = graph.op("Reshape", features, np.array([1, weight.shape[1], -1], np.int64))
+    x = graph.op("Reshape", features, ints(1, weight.shape[1], -1))
     x = graph.linear(graph.op("Transpose", x, perm=[0, 2, 1]), (weight[:, :, 0, 0], bias))
     for number in range(LAYERS):
         name = f"model.encoder.layers.{number}"

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from nlgkit.vision.networks.graph import Graph, Layer, Weights, layer
+from nlgkit.vision.networks.graph import Graph, Layer, Weights, ints, layer
 
 WIDTH, HEADS, LAYERS, EPSILON = 384, 6, 12, 1e-6
 TRAINED_GRID = 37
 
 
-def build(weights: Weights, int8: bool) -> Graph:
-    graph = Graph(int8)
+def build(graph: Graph, weights: Weights) -> None:
     x = _embed(graph, weights, graph.input("pixels", [1, 3, "height", "width"]))
     for number in range(LAYERS):
         x = _block(graph, weights, f"encoder.layer.{number}", x)
     graph.outputs({"tokens": graph.norm(x, layer(weights, "layernorm"), EPSILON)})
-    return graph
 
 
 def _embed(graph: Graph, weights: Weights, pixels: str) -> str:
@@ -27,7 +25,7 @@ def _embed(graph: Graph, weights: Weights, pixels: str) -> str:
     trained = positions[:, 1:].reshape(1, TRAINED_GRID, TRAINED_GRID, WIDTH).transpose(0, 3, 1, 2)
     rows, columns = (_interpolation(graph, patches, axis) for axis in (2, 3))
     fitted = graph.op("MatMul", graph.op("MatMul", rows, trained), graph.op("Transpose", columns))
-    x = graph.op("Reshape", graph.op("Add", patches, fitted), np.array([1, WIDTH, -1], np.int64))
+    x = graph.op("Reshape", graph.op("Add", patches, fitted), ints(1, WIDTH, -1))
     first = weights["embeddings.cls_token"] + positions[:, :1]
     return graph.op("Concat", first, graph.op("Transpose", x, perm=[0, 2, 1]), axis=1)
 
@@ -35,7 +33,7 @@ def _embed(graph: Graph, weights: Weights, pixels: str) -> str:
 def _interpolation(graph: Graph, patches: str, axis: int) -> str:
     """Bicubic resizing along one axis as a matrix, many times faster than resizing each channel."""
     length = graph.op("Shape", patches, start=axis, end=axis + 1)
-    shape = graph.op("Concat", length, np.array([TRAINED_GRID], np.int64), axis=0)
+    shape = graph.op("Concat", length, ints(TRAINED_GRID), axis=0)
     return graph.op("Resize", np.eye(TRAINED_GRID, dtype=np.float32), "", "", shape, mode="cubic")
 
 

@@ -22,6 +22,10 @@ def layer(weights: Weights, name: str) -> Layer:
     return weights[f"{name}.weight"], weights[f"{name}.bias"]
 
 
+def ints(*values: int) -> Array:
+    return np.array(values, np.int64)
+
+
 def quantise(weight: Array, floor: Array | float = 0.0) -> tuple[Array, Array]:
     """Integer weights, and a scale for each output channel, no smaller than `floor`."""
     rows = weight.reshape(len(weight), -1)
@@ -49,8 +53,8 @@ def _round_evenly(groups: Array) -> Array:
 class Graph:
     """Each method adds nodes, and returns the name of the tensor that they produce."""
 
-    def __init__(self, int8: bool) -> None:
-        self.int8 = int8
+    def __init__(self, int8: bool, winograd: bool = False) -> None:
+        self.int8, self.winograd = int8, winograd
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         empty = helper.make_graph([], "nlgkit", [], [])
         self._model = helper.make_model(empty, opset_imports=opsets, ir_version=9)
@@ -88,14 +92,14 @@ class Graph:
         """Scaled dot-product attention over projected [1, tokens, width] tensors."""
 
         def split(x: str, order: list[int]) -> str:
-            x = self.op("Reshape", x, np.array([1, -1, heads, width // heads], np.int64))
+            x = self.op("Reshape", x, ints(1, -1, heads, width // heads))
             return self.op("Transpose", x, perm=order)
 
         scores = self.op("MatMul", split(query, [0, 2, 1, 3]), split(key, [0, 2, 3, 1]))
         scores = self.op("Mul", scores, np.array((width // heads) ** -0.5, np.float32))
         mixed = self.op("MatMul", self.op("Softmax", scores), split(value, [0, 2, 1, 3]))
         mixed = self.op("Transpose", mixed, perm=[0, 2, 1, 3])
-        return self.op("Reshape", mixed, np.array([1, -1, width], np.int64))
+        return self.op("Reshape", mixed, ints(1, -1, width))
 
     def outputs(self, tensors: Mapping[str, str]) -> None:
         """Make these tensors the model's results, under these names."""

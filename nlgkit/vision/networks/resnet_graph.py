@@ -8,9 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nlgkit.vision.networks.graph import Array, Graph, Layer, Weights, quantise
+from nlgkit.vision.networks.winograd_graph import convolve
 
 PREFIX = "model.backbone.conv_encoder.model"
 BLOCKS = (3, 4, 6, 3)
+# The fastest tile for each width of 3x3 convolution. At 64, moving the tiles costs all the gain.
+WINOGRAD_SIDES = {128: 4, 256: 4, 512: 2}
 Inputs = tuple[str | Array, ...]
 Ranges = Mapping[str, Sequence[float]]  # the lowest and highest value to keep of each activation
 
@@ -61,7 +64,11 @@ class Backbone:
         weight, bias = self._fold(name, norm)
         shape = {"strides": [stride] * 2, "pads": [weight.shape[2] // 2] * 4}
         if not x.coding:
-            y = self._graph.op("Conv", x.tensor, weight, bias, **shape)
+            side = WINOGRAD_SIDES.get(len(weight)) if (weight.shape[2], stride) == (3, 1) else None
+            if self._graph.winograd and side:
+                y = convolve(self._graph, x.tensor, (weight, bias), side)
+            else:
+                y = self._graph.op("Conv", x.tensor, weight, bias, **shape)
             return self._tap(name, self._graph.op("Relu", y) if relu else y)
         # No Relu is needed: a range that starts at zero clips what is below it.
         integers, scale = quantise(weight, floor=np.abs(bias) / x.coding[0] / 2**30)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from nlgkit.errors import ModelError, UsageError
 from nlgkit.progress import Progress
-from nlgkit.vision.networks.store import Network, graph_file
+from nlgkit.vision.networks.store import FLOAT32_CPU, Network, graph_file
 
 # The instruction sets for which ONNX Runtime has integer kernels that outrun its float ones.
 _FAST_INT8 = {"AVX2", "X86_V3", "ASIMDDP"}
@@ -41,14 +41,16 @@ class Runtime:
         """A session on one thread: we run photos side by side, and results never vary."""
         provider = find_provider(self.device)
         precision = choose_precision(self.precision, self.device)
-        path = graph_file(network, precision, self.weights, self.progress)
+        on_cpu = provider == "CPUExecutionProvider"
+        form = FLOAT32_CPU if on_cpu and precision == "float32" else precision
+        path = graph_file(network, form, self.weights, self.progress)
         try:
             session = _start(path, provider)
         except ModelError:
-            if provider != "CPUExecutionProvider":
+            if not on_cpu:
                 raise
             path.unlink(missing_ok=True)  # damaged since we wrote it
-            session = _start(graph_file(network, precision, self.weights, self.progress), provider)
+            session = _start(graph_file(network, form, self.weights, self.progress), provider)
         if provider not in session.get_providers():  # ONNX Runtime falls back to the CPU silently
             raise ModelError(
                 f"device {self.device!r} did not start: check its driver and libraries"

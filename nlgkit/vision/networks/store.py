@@ -14,6 +14,9 @@ from nlgkit.formats.files import cache_dir, write_atomic
 from nlgkit.progress import Progress
 from nlgkit.vision.digest import digest_files, digest_of
 
+# With Winograd's convolution, which would magnify the error of a GPU's shortened floats.
+FLOAT32_CPU = "float32-cpu"
+
 
 @dataclass(frozen=True)
 class Network:
@@ -45,14 +48,12 @@ def load_weights(
         raise ModelError(f"{path}: not a usable safetensors file ({error})") from error
 
 
-def graph_file(
-    network: Network, precision: str, folder: Path | None, progress: Progress | None
-) -> Path:
-    """The name holds a digest of the weights and of the code that builds on them."""
+def graph_file(network: Network, form: str, folder: Path | None, progress: Progress | None) -> Path:
+    """`form` is a precision or FLOAT32_CPU. The name has a digest of the weights and our code."""
     here = Path(__file__).parent
     recipe = digest_files([*here.glob("*graph.py"), here / "ranges.json"])
     digest = hashlib.sha256(f"{network.identity(folder)} {recipe}".encode()).hexdigest()[:16]
-    path = cache_dir() / "networks" / f"{network.repo.partition('/')[2]}-{precision}-{digest}.onnx"
+    path = cache_dir() / "networks" / f"{network.repo.partition('/')[2]}-{form}-{digest}.onnx"
     if path.is_file():
         return path
 
@@ -63,7 +64,7 @@ def graph_file(
         # The lock spares a second first run the work; the atomic write is what keeps it safe.
         with FileLock(path.with_suffix(".lock")):
             if not path.is_file():
-                _build(network, precision, folder, progress, path)
+                _build(network, form, folder, progress, path)
     except OSError as error:
         raise ModelError(
             f"{path.parent}: the networks cannot be kept here ({error.strerror}); "
@@ -73,13 +74,16 @@ def graph_file(
 
 
 def _build(
-    network: Network, precision: str, folder: Path | None, progress: Progress | None, path: Path
+    network: Network, form: str, folder: Path | None, progress: Progress | None, path: Path
 ) -> None:
+    from nlgkit.vision.networks.graph import Graph
+
     stage, report = f"Preparing {network.repo}", progress or (lambda *_: None)
     report(stage, 0, 1)
     builder = importlib.import_module(f"nlgkit.vision.networks.{network.builder}")
+    graph = Graph(int8=form == "int8", winograd=form == FLOAT32_CPU)
     try:
-        graph = builder.build(load_weights(network, folder, progress), precision == "int8")
+        builder.build(graph, load_weights(network, folder, progress))
     except (KeyError, ValueError) as error:
         raise ModelError(
             f"{network.file(folder)}: these are not weights of {network.repo} ({error!r})"
