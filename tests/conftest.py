@@ -1,10 +1,12 @@
 import io
 from dataclasses import dataclass
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from nlgkit import loading
 from nlgkit.cli.app import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -18,6 +20,16 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the data sets in ../shared")
     return SHARED
+
+
+def pytest_configure():
+    """Hides plugins installed beforehand, as the README has people do, from every test."""
+    theirs = {point.value for point in entry_points(group="nlgkit") if point.dist.name != "nlgkit"}
+
+    def others(group):
+        return [point for point in entry_points(group=group) if point.value not in theirs]
+
+    loading.entry_points = others
 
 
 @dataclass
