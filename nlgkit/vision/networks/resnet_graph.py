@@ -12,7 +12,8 @@ from nlgkit.vision.networks.winograd_graph import convolve
 
 PREFIX = "model.backbone.conv_encoder.model"
 BLOCKS = (3, 4, 6, 3)
-# The fastest tile for each width of 3x3 convolution. At 64, moving the tiles costs all the gain.
+# The tile for each width of 3x3 convolution. At 64, moving the tiles costs all the gain, and at
+# 512 a larger tile is about as fast and takes more memory.
 WINOGRAD_SIDES = {128: 4, 256: 4, 512: 2}
 Inputs = tuple[str | Array, ...]
 Ranges = Mapping[str, Sequence[float]]  # the lowest and highest value to keep of each activation
