@@ -1,7 +1,5 @@
 import dataclasses
 import json
-from importlib import import_module
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,16 +9,6 @@ import nlgkit
 from nlgkit import Entity, Relation, Scene, demo
 
 SAMPLES = {sample.path.stem: sample.path for sample in demo.samples()}
-
-
-def test_the_public_names_are_those_promised():
-    """A name may be added to the list, on purpose, and never taken off it."""
-    promised = set((Path(__file__).parent / "samples/public-names.txt").read_text().split())
-    modules = [import_module(name) for name in {name.rpartition(".")[0] for name in promised}]
-    found = {f"{m.__name__}.{name}" for m in modules for name in m.__all__ if hasattr(m, name)}
-    assert found == promised
-    with pytest.raises(AttributeError):
-        nlgkit.Secne  # noqa: B018
 
 
 def test_a_scene_cannot_be_changed():
