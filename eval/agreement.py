@@ -17,8 +17,8 @@ from nlgkit.formats.ids import some
 from nlgkit.formats.judgements import Judgement, read_judgements
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input
+from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
-from nlgkit.registry import Registry
 
 _RATED = "rated"
 

@@ -16,8 +16,8 @@ from nlgkit.eval.tokenize import TokenizerName
 from nlgkit.eval.truth import gather, required
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input
+from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
-from nlgkit.registry import Registry
 
 OUTPUTS, BASELINE = "outputs", "baseline"
 DEFAULT_SAMPLES = 1000

@@ -10,9 +10,9 @@ from nlgkit.errors import PLUGIN_FAULTS, PluginError, UsageError
 from nlgkit.eval.measuring import any_item_has
 from nlgkit.eval.synonyms import SynonymSource, load_synonyms
 from nlgkit.eval.tokenize import tokenizer
-from nlgkit.metric import Corpus, Item, Metric
-from nlgkit.options import options_of, parse_spec
-from nlgkit.registry import Registry
+from nlgkit.plugin.base import Corpus, Item, Metric
+from nlgkit.plugin.options import options_of, parse_spec
+from nlgkit.plugin.registry import Registry
 
 MetricLike = str | Metric | type[Metric]
 

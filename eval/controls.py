@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 
 from nlgkit.eval import precision
-from nlgkit.metric import Corpus
+from nlgkit.plugin.base import Corpus
 
 PEOPLE, TYPICAL, SALAD = NAMES = ("people", "typical-reference", "word-salad")
 

@@ -16,7 +16,7 @@ from nlgkit.formats.outputs import read_outputs
 from nlgkit.formats.records import brief
 from nlgkit.formats.references import read_references
 from nlgkit.formats.text import PathLike, compose
-from nlgkit.generation import Output
+from nlgkit.plugin.running import Output
 
 T = TypeVar("T")
 Words = tuple[str, ...]

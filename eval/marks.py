@@ -10,7 +10,7 @@ from typing import Literal
 
 from nlgkit.eval.faithfulness.support import Span, objects_named, unsupported
 from nlgkit.formats.text import straighten
-from nlgkit.metric import Corpus, Item
+from nlgkit.plugin.base import Corpus, Item
 
 Kind = Literal["exact", "synonym", "unsupported"]
 

@@ -11,7 +11,7 @@ from nlgkit import __version__
 from nlgkit.errors import PLUGIN_FAULTS, PluginError, unknown
 from nlgkit.eval.ngrams import Floats
 from nlgkit.formats.ids import some
-from nlgkit.metric import Corpus, Metric, Undefined
+from nlgkit.plugin.base import Corpus, Metric, Undefined
 
 _NEEDS = {
     "references": lambda item: bool(item.references),

@@ -8,7 +8,7 @@ import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
 from nlgkit.eval.ngrams import Group, Ints, Texts, batches
-from nlgkit.metric import Corpus
+from nlgkit.plugin.base import Corpus
 
 ORDERS = 4
 # A row of counts: the hypothesis's length, the closest reference's, the matched n-grams of each

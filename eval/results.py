@@ -11,7 +11,7 @@ from nlgkit.eval.controls import PEOPLE, Control
 from nlgkit.eval.measuring import score_or_none
 from nlgkit.eval.ngrams import Floats
 from nlgkit.eval.significance import PairedTest
-from nlgkit.metric import Metric
+from nlgkit.plugin.base import Metric
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Literal
 from nlgkit.errors import Failure
 from nlgkit.eval.results import Score, Unbeaten
 from nlgkit.eval.significance import PairedTest
-from nlgkit.metric import Item
+from nlgkit.plugin.base import Item
 
 #: Start and end, in characters, and `exact`, `synonym` or `unsupported`.
 Mark = tuple[int, int, str]

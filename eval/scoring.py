@@ -15,7 +15,7 @@ from nlgkit.eval.controls import PEOPLE, TYPICAL, Control, make_controls, turns,
 from nlgkit.eval.ngrams import Floats
 from nlgkit.eval.results import Evaluation, Score, Unbeaten
 from nlgkit.eval.significance import PairedTest, Sampled, paired_tests, resampled_totals
-from nlgkit.metric import Corpus, Metric, Undefined
+from nlgkit.plugin.base import Corpus, Metric, Undefined
 from nlgkit.progress import Progress
 
 MAX_SAMPLES = 100_000

@@ -12,9 +12,9 @@ from nlgkit.eval import given
 from nlgkit.formats.ids import Keyed, align, some
 from nlgkit.formats.text import suffix
 from nlgkit.inputs import Input, load
-from nlgkit.metric import Item
+from nlgkit.plugin.base import Item
+from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
-from nlgkit.registry import Registry
 from nlgkit.scene import Scene
 
 T = TypeVar("T")

@@ -16,12 +16,19 @@ if TYPE_CHECKING:
     )
     from nlgkit.eval.api import Scores, score
     from nlgkit.eval.comparison import Comparison, compare
-    from nlgkit.generation import Output
-    from nlgkit.generator import Generator
-    from nlgkit.hookspecs import hookimpl
-    from nlgkit.metric import Corpus, Item, Metric, Undefined
     from nlgkit.parsing import Settings, parse
-    from nlgkit.reader import Reader
+    from nlgkit.plugin.base import (
+        Corpus,
+        Generator,
+        Item,
+        Metric,
+        Planner,
+        Reader,
+        Realizer,
+        Undefined,
+    )
+    from nlgkit.plugin.hooks import hookimpl
+    from nlgkit.plugin.running import Output
     from nlgkit.scene import Entity, Relation, Scene
 
 __version__ = "0.1.0"
@@ -39,8 +46,10 @@ __all__ = [
     "NlgkitError",
     "Output",
     "OutputError",
+    "Planner",
     "PluginError",
     "Reader",
+    "Realizer",
     "Relation",
     "Scene",
     "Scores",
@@ -61,12 +70,10 @@ _HOMES = {
     "errors": "Failure InputError ModelError NlgkitError OutputError PluginError UsageError",
     "eval.api": "Scores score",
     "eval.comparison": "Comparison compare",
-    "generation": "Output",
-    "generator": "Generator",
-    "hookspecs": "hookimpl",
-    "metric": "Corpus Item Metric Undefined",
     "parsing": "Settings parse",
-    "reader": "Reader",
+    "plugin.base": "Corpus Generator Item Metric Planner Reader Realizer Undefined",
+    "plugin.hooks": "hookimpl",
+    "plugin.running": "Output",
     "scene": "Entity Relation Scene",
 }
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from nlgkit.errors import Failure, InputError
 from nlgkit.formats.text import PathLike
-from nlgkit.generation import Output, run_generator
-from nlgkit.generator import Generator
 from nlgkit.inputs import Input, load
 from nlgkit.parsing import Settings, parse
-from nlgkit.registry import GeneratorLike, Registry
+from nlgkit.plugin.base import Generator
+from nlgkit.plugin.registry import GeneratorLike, Registry
+from nlgkit.plugin.running import Output, run_generator
 from nlgkit.scene import Scene
 
 DEFAULT_GENERATOR = "compose"

@@ -21,12 +21,12 @@ from nlgkit.errors import (
 )
 from nlgkit.formats import notation
 from nlgkit.formats.ids import Keyed
+from nlgkit.formats.readers import Text, WebNLG
 from nlgkit.formats.text import PathLike, suffix
 from nlgkit.parsing import Settings, is_photo_input, parse_photos
+from nlgkit.plugin.base import Reader
+from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
-from nlgkit.reader import Reader
-from nlgkit.readers import Text, WebNLG
-from nlgkit.registry import Registry
 from nlgkit.scene import Scene
 
 #: Paths, scenes, or triples in the paper's notation; one, or several of a kind.

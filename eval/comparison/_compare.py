@@ -24,8 +24,8 @@ from nlgkit.eval.tokenize import TokenizerName
 from nlgkit.eval.truth import tokenizer_for
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input, load
+from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
-from nlgkit.registry import Registry
 from nlgkit.scene import Scene
 
 if TYPE_CHECKING:

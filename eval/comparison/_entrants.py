@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from nlgkit.errors import Failure, NlgkitError, PluginError, UsageError
 from nlgkit.eval.controls import NAMES as CONTROL_NAMES
 from nlgkit.eval.run import Row
-from nlgkit.generation import run_generator
-from nlgkit.generator import Generator
-from nlgkit.options import parse_spec
+from nlgkit.plugin.base import Generator
+from nlgkit.plugin.options import parse_spec
+from nlgkit.plugin.registry import GeneratorLike, Registry
+from nlgkit.plugin.running import run_generator
 from nlgkit.progress import Progress
-from nlgkit.registry import GeneratorLike, Registry
 from nlgkit.scene import Scene
 
 #: One generator, several, or several by the names that they are to have.

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from nlgkit.errors import Failure, InputError
 from nlgkit.formats.ids import Keyed, match, some
-from nlgkit.metric import Item
+from nlgkit.plugin.base import Item
 from nlgkit.scene import Scene
 
 T = TypeVar("T")

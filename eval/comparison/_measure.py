@@ -12,7 +12,7 @@ from nlgkit.eval.marks import mark
 from nlgkit.eval.results import Evaluation
 from nlgkit.eval.run import GALLERY_ITEMS, Buckets, Mark, Row
 from nlgkit.eval.tables.profile import words
-from nlgkit.metric import Corpus, Item
+from nlgkit.plugin.base import Corpus, Item
 from nlgkit.progress import Progress
 
 # The paper's Table 3 puts four objects and more together.

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from nlgkit.eval.display import facts
-from nlgkit.metric import Item
+from nlgkit.plugin.base import Item
 from nlgkit.scene import Scene
 
 Kind = Literal["parse", "text"]

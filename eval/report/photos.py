@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from nlgkit.errors import InputError
 from nlgkit.eval.display import jpeg
-from nlgkit.metric import Item
+from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
 
 # Photos take about 20 kB each at this size; noisy ones meet the limit on bytes first.

@@ -20,7 +20,7 @@ from nlgkit.eval.run import Buckets, Row, Run
 from nlgkit.eval.significance import PairedTest
 from nlgkit.formats.records import check_format, read_records
 from nlgkit.formats.scenes import from_record, to_record
-from nlgkit.metric import Item
+from nlgkit.plugin.base import Item
 
 FORMAT = 1
 

@@ -19,10 +19,10 @@ from nlgkit.formats.files import refuse_overwrite, write_atomic
 from nlgkit.formats.records import json_line
 from nlgkit.formats.text import suffix
 from nlgkit.inputs import load
-from nlgkit.options import parse_spec
 from nlgkit.parsing import Settings, is_photo_input
 from nlgkit.parsing.settings import own_models
-from nlgkit.registry import Registry
+from nlgkit.plugin.options import parse_spec
+from nlgkit.plugin.registry import Registry
 
 _READ = (".xml", ".j2")
 

@@ -55,7 +55,7 @@ def crf(folder):
 def generator(name, scenes_file):
     """Seconds a scene. Each scene is new to the generator, and a few load its models first."""
     from nlgkit.formats.scenes import read_scenes
-    from nlgkit.registry import Registry
+    from nlgkit.plugin.registry import Registry
 
     scenes = list(read_scenes(scenes_file))
     _, chosen = Registry().generator(name)
@@ -70,7 +70,7 @@ def generator(name, scenes_file):
 def _evaluate(texts_file, systems, names, tokenize, samples):
     from nlgkit.eval.choosing import choose_metrics, make_corpus
     from nlgkit.eval.scoring import evaluate
-    from nlgkit.registry import Registry
+    from nlgkit.plugin.registry import Registry
 
     texts, registry = json.loads(Path(texts_file).read_text()), Registry()
     outputs = dict(list(texts["systems"].items())[:systems])

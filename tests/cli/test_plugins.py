@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import nlgkit
-from nlgkit.registry import Registry
+from nlgkit.plugin.registry import Registry
 
 TRIPLES = "<cow>\n<bomb>\n<dog>\n"
 

@@ -21,7 +21,7 @@ import typer
 import nlgkit
 from nlgkit.cli.app import main
 from nlgkit.eval.rating.app import create_app
-from nlgkit.registry import Registry
+from nlgkit.plugin.registry import Registry
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 RECORD = SAMPLES / "released.json"

@@ -5,7 +5,7 @@ from nlgkit import Item
 from nlgkit.eval.choosing import choose_metrics, make_corpus
 from nlgkit.eval.results import Unbeaten
 from nlgkit.eval.scoring import evaluate
-from nlgkit.registry import Registry
+from nlgkit.plugin.registry import Registry
 
 REFERENCES = [
     ("a dog on a sofa", "a brown dog on a couch", "the dog sleeps"),

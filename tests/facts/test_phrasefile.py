@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from nlgkit import InputError, facts
 from nlgkit.facts.names import Names
 from nlgkit.facts.phrases import Usage
-from nlgkit.registry import Registry
+from nlgkit.plugin.registry import Registry
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "phrases-1.toml"
 

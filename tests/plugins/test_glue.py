@@ -10,9 +10,9 @@ from nlgkit import Entity, Relation, Scene, UsageError
 from nlgkit.formats.notation import parse_line
 from nlgkit.lm import load_model, train
 from nlgkit.lm.tokens import tokenize
+from nlgkit.plugin.registry import Registry
 from nlgkit.plugins.glue import Glue
 from nlgkit.plugins.glue.lattices import FUNCTION_WORDS
-from nlgkit.registry import Registry
 
 glue = cache(Glue)
 NOUNS = st.sampled_from(["cow", "tree", "sky", "grass", "skis", "hourglass", "quokka"])

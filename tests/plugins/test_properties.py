@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlgkit import Entity, Relation, Scene, discourse, english
-from nlgkit.registry import Registry
+from nlgkit.plugin.registry import Registry
 from nlgkit.testing import GeneratorContract
 
 ALL = ("triples", "glue", "template", "simplenlg", "compose")
@@ -92,7 +92,8 @@ def test_any_scene_gives_a_text_and_always_the_same(name, scene):
 def test_the_text_does_not_depend_on_the_process():
     line = "<<black,furry,dog>,near,<white,old,dog>>; <<cat>,on,<mat>>; <<cow>,on,<mat>>; <red,cow>"
     script = (
-        "from nlgkit.formats.notation import parse_line; from nlgkit.registry import Registry\n"
+        "from nlgkit.formats.notation import parse_line\n"
+        "from nlgkit.plugin.registry import Registry\n"
         f"for name in {ALL}: print(Registry().generator(name)[1].generate(parse_line({line!r})))"
     )
     first, second = (

@@ -8,8 +8,8 @@ import typer
 
 from nlgkit.cli.common import DebugOption, PluginOption, finish
 from nlgkit.errors import PLUGIN_FAULTS, Failure
-from nlgkit.generator import Generator
-from nlgkit.registry import Registry
+from nlgkit.plugin.base import Generator
+from nlgkit.plugin.registry import Registry
 from nlgkit.testing import GeneratorContract
 
 

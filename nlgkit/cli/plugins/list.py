@@ -6,8 +6,8 @@ import inspect
 from collections.abc import Mapping
 
 from nlgkit.cli.common import DebugOption, PluginOption, finish
-from nlgkit.options import options_of
-from nlgkit.registry import Registry
+from nlgkit.plugin.options import options_of
+from nlgkit.plugin.registry import Registry
 
 
 def command(plugin: PluginOption = None, debug: DebugOption = False) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from nlgkit.cli.common import say
-from nlgkit.scaffold import write_plugin
+from nlgkit.plugin.scaffold import write_plugin
 
 
 def command(

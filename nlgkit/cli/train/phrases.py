@@ -51,7 +51,7 @@ def _pairs(
     from nlgkit import inputs
     from nlgkit.formats.ids import align, some
     from nlgkit.formats.references import read_references
-    from nlgkit.registry import Registry
+    from nlgkit.plugin.registry import Registry
 
     source = inputs.load(path, Registry(plugins=plugins))
     references = read_references(*refs) if refs else source.references

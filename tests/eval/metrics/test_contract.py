@@ -5,7 +5,7 @@ import math
 import pytest
 
 import nlgkit
-from nlgkit.registry import Registry
+from nlgkit.plugin.registry import Registry
 
 RIGHT = [
     "A brown dog is on the couch.",

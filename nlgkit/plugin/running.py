@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError
-from nlgkit.generator import Generator
+from nlgkit.plugin.base import Generator
 from nlgkit.scene import Scene
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlgkit import UsageError
-from nlgkit.options import Spec, convert_options, options_of, parse_spec
+from nlgkit.plugin.options import Spec, convert_options, options_of, parse_spec
 
 
 class Mood(Enum):

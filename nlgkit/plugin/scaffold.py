@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nlgkit.errors import OutputError, UsageError
 from nlgkit.formats.files import write_text
-from nlgkit.loading import BUILT_IN
-from nlgkit.registry import Registry
+from nlgkit.plugin.loading import BUILT_IN
+from nlgkit.plugin.registry import Registry
 
 
 def write_plugin(name: str, folder: Path) -> list[Path]:

@@ -18,11 +18,9 @@ from nlgkit.errors import (
     unknown,
 )
 from nlgkit.formats.text import PathLike
-from nlgkit.generator import Generator
-from nlgkit.loading import BUILT_IN, load_plugins
-from nlgkit.metric import Metric
-from nlgkit.options import convert_options, options_of, parse_spec
-from nlgkit.reader import Reader
+from nlgkit.plugin.base import Generator, Metric, Reader
+from nlgkit.plugin.loading import BUILT_IN, load_plugins
+from nlgkit.plugin.options import convert_options, options_of, parse_spec
 from nlgkit.scene import Scene
 
 T = TypeVar("T")

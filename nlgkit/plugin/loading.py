@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import pluggy
 
-from nlgkit import hookspecs
 from nlgkit.errors import PLUGIN_FAULTS, Failure, InputError, PluginError, unknown
 from nlgkit.formats.text import PathLike
+from nlgkit.plugin import hooks
 
 BUILT_IN = "built in"
-_HOOKS = [name for name in vars(hookspecs) if name.startswith("nlgkit_")]
+_HOOKS = [name for name in vars(hooks) if name.startswith("nlgkit_")]
 
 
 class _Candidate(NamedTuple):
@@ -30,7 +30,7 @@ def load_plugins(
 ) -> tuple[pluggy.PluginManager, dict[str, str], list[Failure]]:
     """The manager, where each plugin that it holds came from, and what went wrong."""
     manager = pluggy.PluginManager("nlgkit")
-    manager.add_hookspecs(hookspecs)
+    manager.add_hookspecs(hooks)
     origins: dict[str, str] = {}
     problems = []
     for number, (origin, load) in enumerate([*_installed(), *_files(files)]):

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from nlgkit.generator import Generator
-    from nlgkit.metric import Metric
-    from nlgkit.reader import Reader
+    from nlgkit.plugin.base import Generator, Metric, Reader
 
 hookspec = pluggy.HookspecMarker("nlgkit")
 hookimpl = pluggy.HookimplMarker("nlgkit")

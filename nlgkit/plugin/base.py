@@ -1,20 +1,67 @@
-"""The base class of everything that scores texts, and what a metric is given to score against."""
+"""The classes that a plugin extends: Generator, Realizer, Planner, Metric and Reader."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
 
+from nlgkit.errors import PluginError
 from nlgkit.scene import Scene
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from nlgkit.discourse import Plan
     from nlgkit.eval.synonyms import Synonyms
+    from nlgkit.facts import Phrases
 
 Need = Literal["references", "scenes", "boxes"]
 T = TypeVar("T")
+
+
+class Generator:
+    """Give it a `name` and `generate`. The constructor's typed keywords are its options.
+
+    One that works better on many scenes at once sets `batch_size` and defines `generate_batch`.
+    """
+
+    name: ClassVar[str]
+    #: Whether it competes when the user names no generator.
+    default: ClassVar[bool] = True
+    #: How many scenes `generate_batch` is given at once.
+    batch_size: int = 1
+
+    def generate(self, scene: Scene) -> str:
+        """The text for one scene."""
+        if type(self).generate_batch is Generator.generate_batch:
+            raise PluginError(f"{type(self).__name__} must define generate(self, scene)")
+        [result] = self.generate_batch([scene])
+        if isinstance(result, Exception):
+            raise result
+        return result
+
+    def generate_batch(self, scenes: Sequence[Scene]) -> Sequence[str | Exception]:
+        """One result a scene, in order. An exception in a scene's place fails that scene alone."""
+        return [self.generate(scene) for scene in scenes]
+
+
+class Planner:
+    """Give it a `name` and `plan`. It decides what is said, and which facts share a sentence."""
+
+    name: ClassVar[str]
+
+    def plan(self, scene: Scene, phrases: Phrases) -> Plan:
+        """The plan of one scene's text. `phrases` says how predicates and names are worded."""
+        raise PluginError(f"{type(self).__name__} must define plan(self, scene, phrases)")
+
+
+class Realizer(Generator):
+    """A generator that puts any planner's plans into words. Give it a `name` and `realize`."""
+
+    planner: Planner
 
 
 class Undefined(Exception):
@@ -88,3 +135,20 @@ class Metric:
 
         options = signature(type(self)).parameters
         return {name: getattr(self, name) for name in options if hasattr(self, name)}
+
+
+class Reader(ABC):
+    """Give it a `name`, the `suffixes` of its files, and `read`."""
+
+    name: ClassVar[str]
+    suffixes: ClassVar[Sequence[str]]
+    #: The tokenizer that this format's users score with, where it is not `caption`.
+    tokenize: ClassVar[str | None] = None
+
+    @abstractmethod
+    def read(self, path: Path) -> Iterable[Scene]:
+        """The file's scenes, each with an id of its own."""
+
+    def references(self, path: Path) -> Mapping[str, Sequence[str]] | None:
+        """People's texts by scene id, for a format that carries them."""
+        return None
