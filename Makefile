@@ -34,7 +34,7 @@ TRAIN := $(BIN)/nlgkit train
 CAPTIONS := $(DATA)/corpora/coco-captions.txt.gz $(DATA)/corpora/flickr-captions.txt.gz
 PHOTOS := $(DATA)/coco $(DATA)/pascal/train
 STUFF := $(DATA)/vision/stuff
-HEADS := nlgkit/vision/heads
+HEADS := nlgkit/frontend/vision/heads
 FEATURES := --features build/features
 
 # In this order, since the heads use the int8 ranges and the CRF uses all of the front end.
@@ -44,11 +44,11 @@ models: $(VENV)/.has-train
 	$(TRAIN) synonyms $(WORDNET) -o eval/synonyms/wordnet.json.gz
 	$(TRAIN) lm $(CAPTIONS) --order 3 --min-count 5 -o lm/captions.arpa.gz
 	$(TRAIN) captions $(CAPTIONS) -o plugins/compose/usage.json
-	$(TRAIN) priors $(CAPTIONS) --text $(DATA)/corpora/wikipedia.txt.gz -o nlgkit/crf/priors.json
+	$(TRAIN) priors $(CAPTIONS) --text $(DATA)/corpora/wikipedia.txt.gz -o nlgkit/frontend/crf/priors.json
 	$(TRAIN) prepositions $(DATA)/vision/relations/vrd_train.jsonl \
-		--test $(DATA)/vision/relations/vrd_test.jsonl -o nlgkit/vision/prepositions/prepositions.npz
-	$(BIN)/python -m nlgkit.vision.networks.calibrate $(DATA)/coco/images
-	$(TRAIN) things $(DATA)/pascal/train $(DATA)/coco -o nlgkit/vision/things/things.npz
+		--test $(DATA)/vision/relations/vrd_test.jsonl -o nlgkit/frontend/vision/prepositions/prepositions.npz
+	$(BIN)/python -m nlgkit.frontend.vision.networks.calibrate $(DATA)/coco/images
+	$(TRAIN) things $(DATA)/pascal/train $(DATA)/coco -o nlgkit/frontend/vision/things/things.npz
 	$(TRAIN) stuff $(STUFF)/msrc $(STUFF)/stanford $(STUFF)/indoor $(PHOTOS) \
 		$(FEATURES) -o $(HEADS)/models/stuff.npz
 	$(TRAIN) objects $(DATA)/vision/objects $(DATA)/vision/attributes $(STUFF)/msrc $(PHOTOS) \
@@ -56,7 +56,7 @@ models: $(VENV)/.has-train
 	$(TRAIN) places $(STUFF)/indoor $(PHOTOS) $(FEATURES) -o $(HEADS)/models/places.npz
 	$(TRAIN) attributes $(DATA)/vision/attributes $(DATA)/coco $(HEADS)/labels/colours.jsonl \
 		--root $(DATA) $(FEATURES) -o $(HEADS)/models/attributes.npz
-	$(TRAIN) crf $(DATA)/pascal/train -o nlgkit/crf/weights.json
+	$(TRAIN) crf $(DATA)/pascal/train -o nlgkit/frontend/crf/weights.json
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("nlgkit needs Python 3.11 or newer: make PYTHON=python3.13")'

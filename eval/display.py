@@ -46,7 +46,7 @@ def jpeg(path: str, side: int, quality: int) -> tuple[bytes, tuple[int, int]]:
     """
     from PIL import Image
 
-    from nlgkit.vision.photo import load_photo
+    from nlgkit.frontend.vision.photo import load_photo
 
     if not os.path.isfile(path):  # noqa: PTH113
         raise InputError("is no longer there", path)

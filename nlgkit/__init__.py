@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     )
     from nlgkit.eval.api import Scores, score
     from nlgkit.eval.comparison import Comparison, compare
-    from nlgkit.parsing import Settings, parse
+    from nlgkit.frontend import Settings, parse
     from nlgkit.plugin.base import (
         Corpus,
         Generator,
@@ -70,7 +70,7 @@ _HOMES = {
     "errors": "Failure InputError ModelError NlgkitError OutputError PluginError UsageError",
     "eval.api": "Scores score",
     "eval.comparison": "Comparison compare",
-    "parsing": "Settings parse",
+    "frontend": "Settings parse",
     "plugin.base": "Corpus Generator Item Metric Planner Reader Realizer Undefined",
     "plugin.hooks": "hookimpl",
     "plugin.running": "Output",

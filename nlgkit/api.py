@@ -8,8 +8,8 @@ from pathlib import Path
 
 from nlgkit.errors import Failure, InputError
 from nlgkit.formats.text import PathLike
+from nlgkit.frontend import Settings, parse
 from nlgkit.inputs import Input, load
-from nlgkit.parsing import Settings, parse
 from nlgkit.plugin.base import Generator
 from nlgkit.plugin.registry import GeneratorLike, Registry
 from nlgkit.plugin.running import Output, run_generator

@@ -23,7 +23,7 @@ from nlgkit.formats import notation
 from nlgkit.formats.ids import Keyed
 from nlgkit.formats.readers import Text, WebNLG
 from nlgkit.formats.text import PathLike, suffix
-from nlgkit.parsing import Settings, is_photo_input, parse_photos
+from nlgkit.frontend import Settings, is_photo_input, parse_photos
 from nlgkit.plugin.base import Reader
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress

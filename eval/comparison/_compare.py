@@ -29,7 +29,7 @@ from nlgkit.progress import Progress
 from nlgkit.scene import Scene
 
 if TYPE_CHECKING:
-    from nlgkit.parsing import Settings
+    from nlgkit.frontend import Settings
 
 
 def compare(

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit import Corpus, Metric, ModelError
-from nlgkit.hub import fetch
+from nlgkit.models.hub import fetch
 
 REPO = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from nlgkit.formats.files import cache_dir
-from nlgkit.parsing import cache_parts
+from nlgkit.frontend import cache_parts
 
 
 def command(

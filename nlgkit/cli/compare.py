@@ -14,7 +14,7 @@ from nlgkit.cli import scoring
 from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress, say
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.errors import UsageError
-from nlgkit.parsing.settings import Settings
+from nlgkit.frontend.settings import Settings
 
 if TYPE_CHECKING:
     from nlgkit.eval.comparison import Comparison

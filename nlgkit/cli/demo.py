@@ -12,7 +12,7 @@ from nlgkit.cli.common import DebugOption, PluginOption, finish, progress
 from nlgkit.cli.compare import show
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.eval.comparison import compare
-from nlgkit.parsing import Settings
+from nlgkit.frontend import Settings
 
 
 @with_photo_options

@@ -18,9 +18,9 @@ from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.formats.files import refuse_overwrite, write_atomic
 from nlgkit.formats.records import json_line
 from nlgkit.formats.text import suffix
+from nlgkit.frontend import Settings, is_photo_input
+from nlgkit.frontend.settings import own_models
 from nlgkit.inputs import load
-from nlgkit.parsing import Settings, is_photo_input
-from nlgkit.parsing.settings import own_models
 from nlgkit.plugin.options import parse_spec
 from nlgkit.plugin.registry import Registry
 

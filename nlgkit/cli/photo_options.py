@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from nlgkit.parsing.settings import MODELS, Precision, Settings
+from nlgkit.frontend.settings import MODELS, Precision, Settings
 
 
 def _model(name: str) -> Any:

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from nlgkit import InputError, UsageError, english
-from nlgkit.corpus import parse_lines
 from nlgkit.formats.files import refuse_overwrite
 from nlgkit.formats.text import read_lines
+from nlgkit.models.parser import parse_lines
 from nlgkit.plugins.compose.mentions import Link, Mention, read_caption
 from nlgkit.plugins.compose.pairs import Pair, common, pair_usage
 from nlgkit.plugins.compose.usage import NounUsage, Usage, save_usage

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_sample_image
 
-from nlgkit.vision.networks import detr, dino
-from nlgkit.vision.networks.prepare import grid_shape, to_tensor
-from nlgkit.vision.networks.runtime import Runtime
+from nlgkit.frontend.vision.networks import detr, dino
+from nlgkit.frontend.vision.networks.prepare import grid_shape, to_tensor
+from nlgkit.models.runtime import Runtime
 
 HERE = Path(__file__).parent
 SAMPLE = HERE.parent / "vision" / "transformers-china.npz"

@@ -12,8 +12,8 @@ METRICS = ["bleu-1", "bleu-2", "bleu-3", "bleu-4", "rouge-l", "cider"]
 
 
 def input_sizes(folder):
-    from nlgkit.vision.networks.detr import to_inputs
-    from nlgkit.vision.photo import load_photo
+    from nlgkit.frontend.vision.networks.detr import to_inputs
+    from nlgkit.frontend.vision.photo import load_photo
 
     photos = sorted(Path(folder).iterdir())
     return {str(path): to_inputs(load_photo(path).pixels)["pixels"].shape[2:] for path in photos}
@@ -21,7 +21,7 @@ def input_sizes(folder):
 
 def parse(folder, precision):
     """Seconds a photo, from the moment that the networks are loaded."""
-    from nlgkit.parsing import running
+    from nlgkit.frontend import running
 
     start, load = [], running.LocalWorkers.__init__
 
@@ -36,8 +36,8 @@ def parse(folder, precision):
 
 def crf(folder):
     """The median seconds of building and solving a photo's CRF, and of all the work on it."""
-    from nlgkit.crf import Labeller
-    from nlgkit.parsing import gather
+    from nlgkit.frontend import gather
+    from nlgkit.frontend.crf import Labeller
 
     labeller, own, whole, last = Labeller(), [], [], time.perf_counter()
     seen = []

@@ -22,7 +22,7 @@ def command(
     networks: heads.NetworksOption = None,
 ) -> None:
     """Train an RBF SVM for each attribute word, and print its held-out accuracy."""
-    from nlgkit.vision.heads.training.attributes import train_attributes
+    from nlgkit.frontend.vision.heads.training.attributes import train_attributes
 
     heads.run(
         "attributes",

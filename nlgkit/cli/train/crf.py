@@ -9,7 +9,7 @@ import typer
 from nlgkit.cli.common import finish, progress, say
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.errors import Failure, InputError
-from nlgkit.parsing.settings import Settings, own_models
+from nlgkit.frontend.settings import Settings, own_models
 
 
 @with_photo_options
@@ -27,13 +27,13 @@ def command(
     settings: Settings,
 ) -> None:
     """Learn the CRF's weights from labelled photos, and show what each kind of term earns."""
-    from nlgkit.crf.learning import learn
-    from nlgkit.crf.priors import load_priors
-    from nlgkit.crf.truth import find_labels, read_truth
-    from nlgkit.crf.weights import save_weights
     from nlgkit.formats.files import refuse_overwrite
     from nlgkit.formats.ids import Keyed, align
-    from nlgkit.parsing import Seen, gather
+    from nlgkit.frontend import Seen, gather
+    from nlgkit.frontend.crf.learning import learn
+    from nlgkit.frontend.crf.priors import load_priors
+    from nlgkit.frontend.crf.truth import find_labels, read_truth
+    from nlgkit.frontend.crf.weights import save_weights
 
     boxes = folder / "boxes.jsonl"
     labels = labels or find_labels(folder)

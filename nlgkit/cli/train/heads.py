@@ -9,8 +9,8 @@ import typer
 from nlgkit.cli.common import progress, say
 
 if TYPE_CHECKING:
-    from nlgkit.vision.heads.training.extract import Extractor
-    from nlgkit.vision.heads.training.report import Score
+    from nlgkit.frontend.vision.heads.training.extract import Extractor
+    from nlgkit.frontend.vision.heads.training.report import Score
 
 OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The model, an .npz file.")]
 NounOption = Annotated[
@@ -40,9 +40,9 @@ def run(
 ) -> None:
     """Train, write the model, and print its held-out accuracy."""
     from nlgkit.formats.files import refuse_overwrite
-    from nlgkit.vision.heads import store
-    from nlgkit.vision.heads.training.extract import Extractor
-    from nlgkit.vision.heads.training.report import table
+    from nlgkit.frontend.vision.heads import store
+    from nlgkit.frontend.vision.heads.training.extract import Extractor
+    from nlgkit.frontend.vision.heads.training.report import table
 
     refuse_overwrite(output, [*data, *(file for path in data for file in path.rglob("*"))])
     with progress() as report:

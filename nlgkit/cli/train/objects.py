@@ -17,7 +17,7 @@ def command(
     networks: heads.NetworksOption = None,
 ) -> None:
     """Train heads for objects that the detector lacks, and print their held-out accuracy."""
-    from nlgkit.vision.heads.training.objects import train_objects
+    from nlgkit.frontend.vision.heads.training.objects import train_objects
 
     heads.run(
         "objects",

@@ -18,7 +18,7 @@ def command(
     networks: heads.NetworksOption = None,
 ) -> None:
     """Train the scene node, and print its held-out accuracy."""
-    from nlgkit.vision.heads.training.places import train_places
+    from nlgkit.frontend.vision.heads.training.places import train_places
 
     heads.run(
         "places",

@@ -18,8 +18,8 @@ def command(
 ) -> None:
     """Fit the preposition functions to labelled pairs of boxes."""
     from nlgkit.formats.files import refuse_overwrite
-    from nlgkit.vision.prepositions.boxes import save_model
-    from nlgkit.vision.prepositions.training import accuracy, read_examples, train
+    from nlgkit.frontend.vision.prepositions.boxes import save_model
+    from nlgkit.frontend.vision.prepositions.training import accuracy, read_examples, train
 
     refuse_overwrite(output, [*pairs, test])
     examples = read_examples(pairs)

@@ -23,9 +23,9 @@ def command(
     ] = None,
 ) -> None:
     """Mine the CRF's text potentials, and list each noun's commonest adjectives."""
-    from nlgkit.crf.counts import save_tables
-    from nlgkit.crf.mining.tables import mine
     from nlgkit.formats.files import refuse_overwrite
+    from nlgkit.frontend.crf.counts import save_tables
+    from nlgkit.frontend.crf.mining.tables import mine
 
     if text and counts:
         raise UsageError("--counts takes the place of counting strings, so --text would be unused")

@@ -18,7 +18,7 @@ def command(
     networks: heads.NetworksOption = None,
 ) -> None:
     """Train linear SVMs for stuff, such as sky and grass, and print their held-out accuracy."""
-    from nlgkit.vision.heads.training.stuff import train_stuff
+    from nlgkit.frontend.vision.heads.training.stuff import train_stuff
 
     heads.run(
         "stuff", lambda extract: train_stuff(data, extract, nouns), data, output, features, networks

@@ -23,10 +23,10 @@ def command(
 ) -> None:
     """Learn which of DETR's detections to believe."""
     from nlgkit.formats.files import refuse_overwrite
-    from nlgkit.parsing.examples import read_examples
-    from nlgkit.vision.networks.runtime import Runtime
-    from nlgkit.vision.things.judge import save_judge
-    from nlgkit.vision.things.training import train
+    from nlgkit.frontend.examples import read_examples
+    from nlgkit.frontend.vision.things.judge import save_judge
+    from nlgkit.frontend.vision.things.training import train
+    from nlgkit.models.runtime import Runtime
 
     refuse_overwrite(output, [file for folder in sets for file in folder.rglob("*")])
     with progress() as report:

@@ -1,5 +1,0 @@
-"""The paper's conditional random field (section 4), which turns Evidence into a Scene."""
-
-from nlgkit.crf.labeller import Labeller
-
-__all__ = ["Labeller"]

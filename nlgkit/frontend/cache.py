@@ -1,0 +1,76 @@
+"""The regions found in each photo, kept by the photo's content and the front end's fingerprint.
+
+Each entry is written as soon as its photo is done, which is also how a killed run resumes.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nlgkit.errors import OutputError
+from nlgkit.formats.files import cache_dir, write_text
+from nlgkit.frontend.evidence import Evidence, Region
+from nlgkit.frontend.vision.digest import digest_of
+
+
+class PhotoCache:
+    def __init__(self, fingerprint: str) -> None:
+        name = hashlib.sha256(f"{digest_of(Path(__file__))} {fingerprint}".encode()).hexdigest()
+        self._folder = cache_dir() / "photos" / name[:16]
+        self._warned = False
+
+    def get(self, digest: str) -> Evidence | None:
+        try:
+            return decode(self._path(digest).read_text(encoding="utf-8"))
+        except (OSError, ValueError, KeyError, TypeError):  # absent or damaged: parse it again
+            return None
+
+    def put(self, digest: str, entry: str) -> None:
+        try:
+            write_text(self._path(digest), entry)
+        except OutputError as error:
+            if not self._warned:
+                self._warned = True
+                logging.getLogger("nlgkit").warning("Photos are not being cached: %s", error)
+
+    def _path(self, digest: str) -> Path:
+        return self._folder / digest[:2] / f"{digest[2:]}.json"
+
+
+def encode(evidence: Evidence) -> str:
+    regions = [
+        {
+            "labels": dict(region.labels),
+            "kind": region.kind,
+            "box": region.box,
+            "mask": None if region.mask is None else _rows(region.mask),
+            "modifiers": dict(region.modifiers),
+        }
+        for region in evidence.regions
+    ]
+    entry = {"size": evidence.size, "precision": evidence.precision, "regions": regions}
+    return json.dumps(entry, default=float, separators=(",", ":"))
+
+
+def decode(text: str) -> Evidence:
+    entry = json.loads(text)
+    regions = tuple(map(_region, entry["regions"]))
+    return Evidence(tuple(entry["size"]), regions, (), entry["precision"])
+
+
+def _rows(mask: NDArray[np.bool_]) -> list[str]:
+    return [row.tobytes().decode() for row in mask.astype(np.uint8) + ord("0")]
+
+
+def _region(record: Mapping[str, Any]) -> Region:
+    box, rows = record["box"], record["mask"]
+    mask = rows and np.array([np.frombuffer(row.encode(), np.uint8) for row in rows]) == ord("1")
+    return Region(record["labels"], record["kind"], box and tuple(box), mask, record["modifiers"])

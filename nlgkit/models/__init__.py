@@ -1,0 +1,1 @@
+"""Pretrained models: fetching and running them, for the front end and the metrics alike."""

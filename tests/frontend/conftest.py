@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from skimage import data
+
+from nlgkit.formats.files import cache_dir
+from nlgkit.frontend.vision.frontend import FrontEnd
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """An empty cache of photos, beside the networks that are already built."""
+    networks, folder = cache_dir() / "networks", tmp_path_factory.mktemp("cache")
+    networks.mkdir(parents=True, exist_ok=True)
+    (folder / "networks").symlink_to(networks)
+    monkeypatch.setenv("NLGKIT_CACHE", str(folder))
+    return folder
+
+
+@pytest.fixture
+def photos(tmp_path, monkeypatch):
+    """Makes the folder `photos`, of distinct real photos: a cat, a person, a cup, and again."""
+    monkeypatch.chdir(tmp_path)
+
+    def make(count):
+        Path("photos").mkdir()
+        for at in range(count):
+            pixels = (data.chelsea, data.astronaut, data.coffee)[at % 3]()
+            Image.fromarray(pixels[at:]).save(f"photos/{at:02}.jpg", quality=92)
+        return Path("photos")
+
+    return make
+
+
+@pytest.fixture
+def looks(monkeypatch):
+    """Grows by one each time that the networks run."""
+    seen, look = [], FrontEnd.look
+    monkeypatch.setattr(FrontEnd, "look", lambda self, photo: seen.append(1) or look(self, photo))
+    return seen
