@@ -11,6 +11,7 @@ from itertools import chain, takewhile
 from pathlib import Path
 from typing import TypeVar
 
+from nlgkit.english.splitting import split
 from nlgkit.errors import InputError
 from nlgkit.formats.boxes import TrueObject
 from nlgkit.formats.ids import Keyed, align, some
@@ -109,7 +110,7 @@ def _colour_marks(scene: Scene, texts: Sequence[str]) -> _Marks:
 def _colours_written(noun: str, texts: Sequence[str]) -> Iterator[str]:
     names = {name + end for name in (noun, *_WORDS["coloured"][noun]) for end in ("", "s", "es")}
     for text in texts:
-        words = re.findall("[a-z]+", text)
+        words = [word for word in split(text, parts=True) if word.isalpha()]
         for at in (at for at, word in enumerate(words) if word in names):
             before = words[:at][::-1][:COLOUR_REACH]
             phrase = takewhile(lambda word: word not in _WORDS["phrase_breaks"], before)

@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from nlgkit.english.splitting import split
 from nlgkit.formats.text import straighten
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 
-_WORD = re.compile(r"'s\b|\w+(?:(?:[-.,](?=\d)|-|'(?!s\b))\w+)*")
 # Two letters must come before the stop, so that an initial does not end a sentence.
 _SENTENCE_END = re.compile(r"(?<=[\w)\"]{2}[.!?])\s+(?=[A-Z\"])")
 
 
 def tokenize(text: str) -> list[str]:
     """Lower-case words without punctuation. A possessive 's is a word of its own."""
-    return _WORD.findall(straighten(text).lower())
+    return split(straighten(text).lower())
 
 
 def sentences(line: str) -> Iterator[list[str]]:

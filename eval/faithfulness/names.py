@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from nlgkit import Entity, Scene
+from nlgkit.english.splitting import spans
 from nlgkit.eval.faithfulness.terms import WORDS, listed
 from nlgkit.facts import display, predicate_words, states
 
 # Words that start with the same four letters count as one: "Italy" and "Italian".
 STEM = 4
 
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:\n])[\s\"'“‘(]*$")
 _SMALL = frozenset(listed("small"))
 _SMALL_KEYS = _SMALL | {word[:3] for word in _SMALL}
@@ -44,20 +45,20 @@ def unknown_names(text: str, scene: Scene) -> Iterator[tuple[int, int]]:
         known.update(_entity_keys(entity.noun, display(entity), entity.modifiers))
     for relation in scene.relations:
         known.update(_keys(" ".join(predicate_words(relation.predicate))))
-    for match in _WORD.finditer(text):
-        word, start = match[0], match.start()
+    for start, end in _words_and_numbers(text):
+        word = text[start:end]
         if _key(word) in known or word.casefold() in _SMALL:
             continue
         if word[0].isdigit():
             # "Apollo 12,1969" is two numbers.
             if not known.issuperset(map(_key, word.split(","))):
-                yield match.span()
+                yield start, end
         elif (
             word[0].isupper()
             and word[1:]
             and not _OPENS_SENTENCE.search(text[max(0, start - 8) : start])
         ):
-            yield match.span()
+            yield start, end
 
 
 @lru_cache(maxsize=2**14)
@@ -70,7 +71,14 @@ def _entity_keys(noun: str, name: str, modifiers: tuple[str, ...]) -> tuple[str,
 
 def _keys(text: str) -> list[str]:
     joined = re.sub(r"(?<=\b[A-Z])\.(?=[A-Z]\b)", "", text)  # U.S.A.
-    return [_key(word) for word in _WORD.findall(joined) if word.casefold() not in _SMALL]
+    words = (joined[start:end] for start, end in _words_and_numbers(joined))
+    return [_key(word) for word in words if word.casefold() not in _SMALL]
+
+
+def _words_and_numbers(text: str) -> list[tuple[int, int]]:
+    """A number is compared whole, and apart from its letters: "1.5km" states 1.5."""
+    letters = _NUMBER.sub(lambda number: " " * len(number[0]), text)
+    return sorted([*spans(letters, parts=True), *(m.span() for m in _NUMBER.finditer(text))])
 
 
 @lru_cache(maxsize=2**16)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import hashlib
-import re
 import tomllib
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from nlgkit import english
+from nlgkit.english import index
+from nlgkit.english.splitting import spans
 
 Phrase = tuple[str, ...]
 
@@ -23,7 +24,8 @@ DIGEST = hashlib.sha256(
     repr([WORDS, english.NOUNS, english.MODIFIERS, english.PREPOSITIONS]).encode()
 ).hexdigest()[:8]
 
-_WORD = re.compile(r"(?:[^\W_]|[\u0300-\u036f])+|[^\s\w'\"’“”-]")
+# Other punctuation ends a phrase.
+_UNREAD = frozenset("'\"’“”-_")
 
 
 @dataclass
@@ -53,7 +55,7 @@ def listed(name: str) -> list[str]:
 
 @lru_cache(maxsize=2**14)
 def split(text: str) -> Phrase:
-    return tuple(map(_folded, _WORD.findall(text)))
+    return tuple(_folded(text[start:end]) for start, end in _places(text))
 
 
 def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) -> list[Term]:
@@ -62,8 +64,8 @@ def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) ->
         frozenset(nouns).difference(english.NOUNS),
         frozenset(modifiers).difference(english.MODIFIERS),
     )
-    matches = list(_WORD.finditer(text))
-    words = tuple(_folded(match[0]) for match in matches)
+    places = _places(text)
+    words = tuple(_folded(text[start:end]) for start, end in places)
     terms, at = [], 0
     while at < len(words):
         phrase = words[at : at + 1]
@@ -72,40 +74,55 @@ def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) ->
                 phrase = words[at : at + size]
                 break
         meaning = lexicon.get(phrase, _NOTHING)
-        terms.append(
-            Term(matches[at].start(), matches[at + len(phrase) - 1].end(), phrase, meaning)
-        )
+        terms.append(Term(places[at][0], places[at + len(phrase) - 1][1], phrase, meaning))
         at += len(phrase)
     return terms
+
+
+def _places(text: str) -> list[tuple[int, int]]:
+    found = spans(text, parts=True, punctuation=True)
+    return [(start, end) for start, end in found if text[start] not in _UNREAD]
 
 
 def _folded(word: str) -> str:
     return (word if word.isascii() else unicodedata.normalize("NFC", word)).casefold()
 
 
-def _add_noun(lexicon: dict[Phrase, Meaning], name: str, noun: str, claims: bool) -> None:
-    for form in (english.singular(name), name, english.plural(name)):
+def _add_noun(
+    lexicon: dict[Phrase, Meaning], forms: Iterable[str], noun: str, claims: bool
+) -> None:
+    for form in forms:
         meaning = lexicon.setdefault(split(form), Meaning())
         meaning.nouns.add(noun)
         meaning.claims |= claims
         meaning.plural |= english.is_plural(form)
 
 
-def _vocabulary() -> dict[Phrase, Meaning]:
+def _inflected(name: str) -> Phrase:
+    return english.singular(name), name, english.plural(name)
+
+
+@cache
+def _known() -> dict[Phrase, Meaning]:
+    """What the vocabulary's index says of each phrase, and what words.toml adds."""
     lexicon: defaultdict[Phrase, Meaning] = defaultdict(Meaning)
     loose = set(listed("loose"))
-    for noun, entry in english.NOUNS.items():
-        for name in (noun, *entry.names, *entry.cues, *WORDS["more_cues"].get(noun, ())):
-            _add_noun(lexicon, name, noun, claims=name not in loose)
-    for modifier, entry in english.MODIFIERS.items():
-        for name in (modifier, *entry.names, *entry.cues):
-            lexicon[split(name)].modifiers.add(modifier)
-            lexicon[split(name)].claims |= modifier in english.COLOURS
+    for form, readings in index.nouns().items():
+        for noun, name, _, _ in readings:
+            _add_noun(lexicon, (form, english.singular(name)), noun, claims=name not in loose)
+    for form, modifier in index.modifiers().items():
+        lexicon[split(form)].modifiers.add(modifier)
+        lexicon[split(form)].claims |= modifier in english.COLOURS
+    for form in index.prepositions():
+        lexicon[split(form)].relation = english.preposition_group(form)
+    for noun, names in WORDS["more_cues"].items():
+        for name in names:
+            _add_noun(lexicon, _inflected(name), noun, claims=name not in loose)
+    for group, forms in WORDS["more_prepositions"].items():
+        for form in forms:
+            lexicon[split(form)].relation = group
     for colour in listed("colours"):
         lexicon[(colour,)] = Meaning(modifiers={colour}, claims=True)
-    for name, group in english.PREPOSITIONS.items():
-        for words in (*group.words, *group.cues, *WORDS["more_prepositions"].get(name, ())):
-            lexicon[split(words)].relation = name
     for phrase in listed("harmless"):
         for form in (phrase, english.plural(phrase)):
             lexicon[split(form)] = Meaning()
@@ -113,7 +130,6 @@ def _vocabulary() -> dict[Phrase, Meaning]:
 
 
 _NOTHING = Meaning()
-_VOCABULARY = _vocabulary()
 
 
 @lru_cache(maxsize=256)
@@ -123,14 +139,15 @@ def _lexicon(
     """Each phrase's meaning, and the lengths of those that start with each word, longest first."""
     own: dict[Phrase, Meaning] = {}
     for noun in nouns:
-        _add_noun(own, noun, noun, claims=True)
+        _add_noun(own, _inflected(noun), noun, claims=True)
     for modifier in modifiers:
         own.setdefault(split(modifier), Meaning()).modifiers.add(modifier)
     own.pop((), None)
-    for phrase in own.keys() & _VOCABULARY.keys():
-        own[phrase].nouns |= _VOCABULARY[phrase].nouns
-        own[phrase].modifiers |= _VOCABULARY[phrase].modifiers
-    lexicon = _VOCABULARY | own
+    known = _known()
+    for phrase in own.keys() & known.keys():
+        own[phrase].nouns |= known[phrase].nouns
+        own[phrase].modifiers |= known[phrase].modifiers
+    lexicon = known | own
     sizes: dict[str, list[int]] = {}
     for size, first in sorted({(len(phrase), phrase[0]) for phrase in lexicon}, reverse=True):
         sizes.setdefault(first, []).append(size)

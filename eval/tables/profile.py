@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from nlgkit.english.splitting import split
 from nlgkit.eval.run import Row, Run
 from nlgkit.eval.tables.table import MISSING, Cell, Line, Table, number
 
-_WORD = re.compile(r"\w+(?:['’-]\w+)*")
-
 
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return split(text.lower())
 
 
 def texts_of(run: Run, row: Row) -> Sequence[str]:

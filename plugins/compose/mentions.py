@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
-from nlgkit import english
+from nlgkit.english import index
 from nlgkit.plugins.compose.usage import BACKGROUND
 
 if TYPE_CHECKING:
@@ -55,25 +54,19 @@ def read_caption(doc: Doc) -> tuple[list[Mention], list[Link]]:
     return [mention for mentions in found.values() for mention in mentions], links
 
 
-@cache
-def _lexicon() -> dict[str, list[tuple[str, str, bool]]]:
-    """Each word's (noun, name, plural). A cue counts only where it can mean one noun alone."""
-    named: dict[str, list[tuple[str, str, bool]]] = {}
-    cued: dict[str, list[tuple[str, str, bool]]] = {}
-    for noun, entry in english.NOUNS.items():
-        for table, words in ((named, (noun, *entry.names)), (cued, entry.cues)):
-            for word in words:
-                for form in dict.fromkeys((word, english.plural(word))):
-                    name = word if table is named else ""
-                    table.setdefault(form, []).append((noun, name, form != word))
-    return {form: meanings for form, meanings in cued.items() if len(meanings) == 1} | named
+def _meanings(words: str) -> list[tuple[str, str, bool]]:
+    """Each (noun, name, plural). A cue counts only where it can mean one noun alone."""
+    readings = index.nouns().get(words, ())
+    if len(readings) > 1:
+        readings = tuple(reading for reading in readings if not reading.cue)
+    return [(noun, "" if cue else name, plural) for noun, name, plural, cue in readings]
 
 
 def _mentions(token: Token) -> list[Mention]:
     if token.pos_ not in ("NOUN", "PROPN") or token.dep_ in ("compound", "amod", "poss"):
         return []
     pair = f"{token.nbor(-1).lower_} {token.lower_}" if token.i else ""
-    meanings = _lexicon().get(pair) or _lexicon().get(token.lower_)
+    meanings = _meanings(pair) or _meanings(token.lower_)
     if not meanings:
         return []
     words = [(child.dep_, child.lower_) for child in token.lefts]
@@ -99,7 +92,7 @@ def _whole(token: Token) -> Token:
 
 def _content(token: Token) -> Token:
     """`sheep`, for the `herd` of `a herd of sheep`."""
-    if token.lower_ not in _lexicon():
+    if not _meanings(token.lower_):
         for of in token.rights:
             for noun in of.rights if of.lower_ == "of" else ():
                 if noun.dep_ == "pobj" and not any(c.dep_ == "det" for c in noun.lefts):

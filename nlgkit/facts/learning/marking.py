@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from nlgkit.english.splitting import split
 from nlgkit.facts.mentions import Span, find
 from nlgkit.scene import Scene
-
-_TOKEN = re.compile(r"'s\b|\w+(?:-\w+)*|\S")
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +62,11 @@ def mark(text: str, scene: Scene) -> Marked:
     tokens: list[Token] = []
     position = 0
     for (start, end), noun in sorted(_spans(text, scene).items()):
-        tokens += _TOKEN.findall(text[position:start])
+        tokens += split(text[position:start], punctuation=True)
         the = bool(tokens) and tokens[-1] in ("the", "The")
         tokens[len(tokens) - the :] = [Mention(noun, text[start:end], the)]
         position = end
-    return (*tokens, *_TOKEN.findall(text[position:]))
+    return (*tokens, *split(text[position:], punctuation=True))
 
 
 def _spans(text: str, scene: Scene) -> dict[Span, str]:

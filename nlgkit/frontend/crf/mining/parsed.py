@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
-from nlgkit.english import COLOURS
+from nlgkit.english import COLOURS, index
 from nlgkit.frontend.crf.counts import AND, Counts, Tally
-from nlgkit.frontend.crf.mining.words import MODIFIER_OF, NOUNS_OF, PREPOSITION_OF
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -42,7 +41,7 @@ def _nouns(token: Token) -> tuple[str, ...]:
     if token.pos_ not in _NOMINAL or token.dep_ in ("compound", "amod", "nmod"):
         return ()
     before = token.doc[token.i - 1].lower_ if token.i else ""
-    return NOUNS_OF.get(f"{before} {token.lower_}") or NOUNS_OF.get(token.lower_, ())
+    return index.nouns_of(f"{before} {token.lower_}") or index.nouns_of(token.lower_)
 
 
 def _meant(token: Token) -> tuple[str, ...]:
@@ -61,7 +60,8 @@ def _adjectives(token: Token) -> Iterator[Token]:
 
 
 def _modifiers(words: list[Token]) -> list[str]:
-    found = list(dict.fromkeys(MODIFIER_OF[w.lower_] for w in words if w.lower_ in MODIFIER_OF))
+    known = index.modifiers()
+    found = list(dict.fromkeys(known[w.lower_] for w in words if w.lower_ in known))
     colours = [word for word in found if word in COLOURS]
     return [*found, AND.join(colours)] if len(colours) == 2 else found
 
@@ -70,8 +70,8 @@ def _link(token: Token) -> tuple[Token, str, Token] | None:
     """Subject, preposition and object, if this token is a preposition or a verb that means one."""
     if token.dep_ == "prep" and (object := _child(token, "pobj")):
         head = token.head
-        word = PREPOSITION_OF.get(token.lower_) or _IMPLIED.get(token.lower_)
-        if phrase := PREPOSITION_OF.get(f"{head.lower_} {token.lower_}"):  # "next to"
+        word = index.prepositions().get(token.lower_) or _IMPLIED.get(token.lower_)
+        if phrase := index.prepositions().get(f"{head.lower_} {token.lower_}"):  # "next to"
             word, head = phrase, head.head
         elif token.lower_ == "at" and head.lemma_ in ("look", "stare", "smile", "point"):
             return None

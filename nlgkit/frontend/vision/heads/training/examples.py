@@ -7,14 +7,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from nlgkit.english import index
 from nlgkit.english.nouns import forms
-from nlgkit.english.vocabulary import COLOURS, MODIFIERS
+from nlgkit.english.splitting import split
+from nlgkit.english.vocabulary import COLOURS
 from nlgkit.frontend.vision.heads.training.data import Picture, Row, canonical
 from nlgkit.scene import Box
 
-_WORD_OF = {
-    form: word for word, entry in MODIFIERS.items() for form in (word, *entry.names, *entry.cues)
-}
 # Going back from a noun, its adjectives end at one of these, or after REACH words.
 _PHRASE_START = re.compile(r"an?|the|with|on|in|of|by|near|to|at|next|behind|is|are|two|three")
 REACH = 4
@@ -70,11 +69,12 @@ def modifiers_of(noun: str, caption: str) -> Iterator[str]:
     """The attribute words that stand in front of a noun, or of another name for it."""
     names = "|".join(map(re.escape, forms(noun, cues=True)))
     for mention in re.finditer(rf"\b({names})\b", caption.lower()):
-        for word in reversed(re.findall(r"[a-z]+", mention.string[: mention.start()])[-REACH:]):
+        before = [w for w in split(mention.string[: mention.start()], parts=True) if w.isalpha()]
+        for word in reversed(before[-REACH:]):
             if _PHRASE_START.fullmatch(word):
                 break
-            if word in _WORD_OF:
-                yield _WORD_OF[word]
+            if modifier := index.modifiers().get(word):
+                yield modifier
 
 
 def _area(box: Box) -> float:
