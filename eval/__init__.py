@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nlgkit.eval.agreement import correlate
+    from nlgkit.eval.scoring.correlate import correlate
 
 __all__ = ["correlate"]
 
@@ -12,6 +12,6 @@ if not TYPE_CHECKING:  # imported on first use: this package loads on every run,
     def __getattr__(name: str) -> Any:
         if name != "correlate":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from nlgkit.eval.agreement import correlate
+        from nlgkit.eval.scoring.correlate import correlate
 
         return correlate

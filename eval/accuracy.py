@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from pathlib import Path
-from typing import TypeVar
 
 from nlgkit.english.splitting import split
 from nlgkit.errors import InputError
+from nlgkit.eval.inputs.aligning import Aligner
 from nlgkit.formats.boxes import TrueObject
-from nlgkit.formats.ids import Keyed, align, some
+from nlgkit.formats.ids import Keyed, some
 from nlgkit.scene import Scene
 
 FIGURES = {
@@ -37,7 +37,6 @@ _COLOUR_OF = {
     word: colour for colour, words in _WORDS["colours"].items() for word in (colour, *words)
 }
 
-T = TypeVar("T")
 _Marks = Iterator[tuple[str, float]]
 
 
@@ -56,7 +55,8 @@ def measure(
     ids = [scene.id for scene in scenes]
     if twice := [id for id, count in Counter(ids).items() if count > 1]:
         raise InputError(f"two scenes have the id {some(twice)}")
-    objects, texts = _for_each(ids, boxes), _for_each(ids, references)
+    aligner = Aligner(ids)
+    objects, texts = aligner.take(boxes, "true boxes"), aligner.take(references, "references")
     marks: dict[str, list[float]] = {name: [] for name in FIGURES}
     for scene in scenes:
         found = [_modifier_marks(scene)]
@@ -71,15 +71,6 @@ def measure(
         name: Figure(round(100 * sum(cases) / len(cases), 1) if cases else None, len(cases))
         for name, cases in marks.items()
     }
-
-
-def _for_each(ids: list[str], keyed: Keyed[T] | None) -> dict[str, T]:
-    if keyed is None:
-        return {}
-    values = align(ids, keyed)
-    if missing := [id for id in ids if id not in values]:
-        raise InputError(f"has nothing for the scenes {some(missing)}", keyed.source or None)
-    return values
 
 
 def _object_marks(scene: Scene, objects: Sequence[TrueObject]) -> _Marks:

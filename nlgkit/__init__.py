@@ -14,8 +14,9 @@ if TYPE_CHECKING:
         PluginError,
         UsageError,
     )
-    from nlgkit.eval.api import Scores, score
-    from nlgkit.eval.comparison import Comparison, compare
+    from nlgkit.eval.comparison import Comparison
+    from nlgkit.eval.runs.compare import compare
+    from nlgkit.eval.scoring.score import Scores, score
     from nlgkit.frontend import Settings, parse
     from nlgkit.plugin.base import (
         Corpus,
@@ -68,8 +69,9 @@ __all__ = [
 _HOMES = {
     "api": "describe generate",
     "errors": "Failure InputError ModelError NlgkitError OutputError PluginError UsageError",
-    "eval.api": "Scores score",
-    "eval.comparison": "Comparison compare",
+    "eval.comparison": "Comparison",
+    "eval.runs.compare": "compare",
+    "eval.scoring.score": "Scores score",
     "frontend": "Settings parse",
     "plugin.base": "Corpus Generator Item Metric Planner Reader Realizer Undefined",
     "plugin.hooks": "hookimpl",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from nlgkit import Corpus, Metric
-from nlgkit.eval.ngrams import Floats, Group, Texts, batches
+from nlgkit.eval.metrics.ngrams import Floats, Group, Texts, batches
 
 CHARACTER_ORDERS = 6
 WORD_ORDERS = 2

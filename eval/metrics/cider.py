@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nlgkit import Corpus, Metric, Undefined
-from nlgkit.eval.ngrams import BATCH, Floats, Texts
-from nlgkit.eval.precision import tokenized
+from nlgkit.eval.metrics.ngrams import BATCH, Floats, Texts, tokenized
 
 ORDERS = 4
 SIGMA = 6.0  # of the Gaussian penalty on the difference in length

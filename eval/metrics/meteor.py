@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from nlgkit import Corpus, Metric
-from nlgkit.eval.precision import tokenized
+from nlgkit.eval.metrics.ngrams import tokenized
 from nlgkit.eval.synonyms import Synonyms
 
 PARAMETERS = {"alpha": 0.9, "beta": 3.0, "gamma": 0.5}  # nltk's defaults
@@ -79,19 +78,9 @@ class _Thesaurus:
 
 @cache
 def _nltk() -> tuple[Any, Any]:
-    """nltk's `meteor_score`, and its Porter stemmer with a memory.
+    """nltk's `meteor_score`, and its Porter stemmer with a memory."""
+    # nltk takes seconds to import, which the other metrics must not pay.
+    from nltk.stem.porter import PorterStemmer
+    from nltk.translate.meteor_score import meteor_score
 
-    Importing nltk imports scikit-learn and SciPy where it finds them, which takes seconds. So it
-    is imported with those hidden, and then forgotten, so that a user's own import gets all of it.
-    """
-    fresh = "nltk" not in sys.modules
-    hidden = [name for name in ("sklearn", "scipy") if fresh and name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        from nltk.stem.porter import PorterStemmer
-        from nltk.translate.meteor_score import meteor_score
-    finally:
-        for name in list(sys.modules) if hidden else ():
-            if name.partition(".")[0] in (*hidden, "nltk"):
-                del sys.modules[name]
     return meteor_score, SimpleNamespace(stem=cache(PorterStemmer().stem))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nlgkit import Corpus, Metric
-from nlgkit.eval.precision import tokenized
+from nlgkit.eval.metrics.ngrams import tokenized
 
 BETA = 1.2
 # Words of a hypothesis handled at once. It bounds the memory that a very long text takes.

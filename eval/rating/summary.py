@@ -1,20 +1,19 @@
-"""The tables that a report gains once people have rated its run."""
+"""The tables that a report gains once people have rated its run, and how far they agree."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations, permutations
 from statistics import fmean
 
 import numpy as np
 
-from nlgkit.eval.correlation import correlations
-from nlgkit.eval.rating.agreement import krippendorff_alpha, share_within
-from nlgkit.eval.rating.store import SCALE, Rating
-from nlgkit.eval.rating.units import Unit, parse_unit, text_unit
-from nlgkit.eval.run import Run, title
-from nlgkit.eval.tables.table import Cell, Line, Table, number
+from nlgkit.eval.comparison import Comparison, title
+from nlgkit.eval.rating.store import SCALE, Rating, Unit, parse_unit, text_unit
+from nlgkit.eval.report.export import Cell, Line, ResultTable, number
+from nlgkit.eval.scoring.correlate import correlations
 
 PARSE = "the parse"
 
@@ -24,7 +23,7 @@ Means = Sequence[float | None]
 
 @dataclass(frozen=True)
 class Summary:
-    tables: Sequence[Table]
+    tables: Sequence[ResultTable]
     #: By system.
     means: dict[str, Means]
     raters: int
@@ -33,7 +32,7 @@ class Summary:
     stale: int
 
 
-def summarise(run: Run, ratings: Sequence[Rating]) -> Summary:
+def summarise(run: Comparison, ratings: Sequence[Rating]) -> Summary:
     if not ratings:
         return Summary([], {}, 0, 0, 0)
     units = {
@@ -60,7 +59,7 @@ def summarise(run: Run, ratings: Sequence[Rating]) -> Summary:
     return Summary(tables, means, raters, len(current), len(ratings) - len(current))
 
 
-def _means(run: Run, rows: Sequence[tuple[str, Means]]) -> Table:
+def _means(run: Comparison, rows: Sequence[tuple[str, Means]]) -> ResultTable:
     lines = []
     for position, (name, means) in enumerate(rows):
         values = [mean for mean in means if mean is not None]
@@ -70,10 +69,10 @@ def _means(run: Run, rows: Sequence[tuple[str, Means]]) -> Table:
         lines.append(Line(cells, control=position >= len(run.systems)))
     scale = "; ".join(f"{score}: {meaning}" for score, meaning in reversed(SCALE.items()))
     caption = f"{scale}. Raters are averaged for each item. ± is half the 95% interval's width."
-    return Table("ratings", "Mean rating", ["Rated", "Mean", "Items"], lines, caption)
+    return ResultTable("ratings", "Mean rating", ["Rated", "Mean", "Items"], lines, caption)
 
 
-def _by_bucket(run: Run, rows: Sequence[tuple[str, Means]]) -> Table:
+def _by_bucket(run: Comparison, rows: Sequence[tuple[str, Means]]) -> ResultTable:
     buckets = run.buckets.members
     lines = [
         Line(
@@ -82,10 +81,12 @@ def _by_bucket(run: Run, rows: Sequence[tuple[str, Means]]) -> Table:
         )
         for position, (name, means) in enumerate(rows)
     ]
-    return Table("ratings-buckets", f"Mean rating by {run.buckets.by}", ["Rated", *buckets], lines)
+    return ResultTable(
+        "ratings-buckets", f"Mean rating by {run.buckets.by}", ["Rated", *buckets], lines
+    )
 
 
-def _agreement(given: dict[Unit | None, list[int]]) -> Table:
+def _agreement(given: dict[Unit | None, list[int]]) -> ResultTable:
     lines = []
     for kind, name in (("text", "texts"), ("parse", "parses")):
         scores = [scores for unit, scores in given.items() if unit and unit.kind == kind]
@@ -96,10 +97,10 @@ def _agreement(given: dict[Unit | None, list[int]]) -> Table:
             lines.append(Line([Cell(name), shared, *shares, alpha]))
     header = ["Rated", "By two or more", "Identical %", "Within one point %", "Alpha"]
     caption = "Over all pairs of raters. Krippendorff's alpha is for ordinal data."
-    return Table("ratings-agreement", "Agreement between raters", header, lines, caption)
+    return ResultTable("ratings-agreement", "Agreement between raters", header, lines, caption)
 
 
-def _correlation(run: Run, means: dict[str, Means]) -> Table:
+def _correlation(run: Comparison, means: dict[str, Means]) -> ResultTable:
     rated = [mean for row in run.systems for mean in means[row.name]]
     lines = []
     for metric in run.defined:
@@ -110,7 +111,9 @@ def _correlation(run: Run, means: dict[str, Means]) -> Table:
         )
     header = ["Metric", "Pearson", "Spearman", "Kendall tau-b", "Texts"]
     caption = "Over every rated text of every system. Where lower is better, negative is agreement."
-    return Table("ratings-correlation", "Each metric against the ratings", header, lines, caption)
+    return ResultTable(
+        "ratings-correlation", "Each metric against the ratings", header, lines, caption
+    )
 
 
 def _mean(values: Means) -> float | None:
@@ -118,10 +121,33 @@ def _mean(values: Means) -> float | None:
     return fmean(known) if known else None
 
 
-def _interval(values: Sequence[float], run: Run) -> tuple[float, float] | None:
+def _interval(values: Sequence[float], run: Comparison) -> tuple[float, float] | None:
     if len(values) < 2 or not run.samples:
         return None
     random, sample = np.random.default_rng(run.seed), np.array(values)
     resampled = [random.choice(sample, len(sample)).mean() for _ in range(run.samples)]
     low, high = np.percentile(resampled, (2.5, 97.5))
     return float(low), float(high)
+
+
+def share_within(scores: Iterable[Sequence[int]], points: int) -> float | None:
+    """Of all pairs of raters on one text, the percentage at most `points` apart."""
+    close = [abs(a - b) <= points for given in scores for a, b in combinations(given, 2)]
+    return 100 * sum(close) / len(close) if close else None
+
+
+def krippendorff_alpha(scores: Iterable[Sequence[int]]) -> float | None:
+    """Alpha for ordinal data. It has no value where no two scores could have differed."""
+    shared = [given for given in scores if len(given) > 1]
+    counts = Counter(score for given in shared for score in given)
+    # The ordinal distance between two scores is the difference of their mean ranks, squared.
+    rank = {s: sum(n for t, n in counts.items() if t < s) + counts[s] / 2 for s in counts}
+    observed = sum(
+        (rank[a] - rank[b]) ** 2 / (len(given) - 1)
+        for given in shared
+        for a, b in permutations(given, 2)
+    )
+    expected = sum(
+        (rank[a] - rank[b]) ** 2 * counts[a] * counts[b] for a, b in permutations(counts, 2)
+    )
+    return 1 - (counts.total() - 1) * observed / expected if expected else None

@@ -1,1 +1,1 @@
-"""The report: one HTML file that needs no network, and its tables in other formats."""
+"""What a run shows: its tables, its findings, and the HTML page, which needs no network."""

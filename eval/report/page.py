@@ -1,22 +1,26 @@
-"""Putting the report together."""
+"""Putting the report together: its tables, the data for its charts and gallery, and its photos."""
 
 from __future__ import annotations
 
+import gzip
+import json
+import os
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
-from nlgkit.eval.display import pages
+from nlgkit.errors import InputError
+from nlgkit.eval.comparison import Comparison, SystemRow, title
 from nlgkit.eval.rating.store import Rating
-from nlgkit.eval.rating.summary import summarise
-from nlgkit.eval.report.data import chart_data, gallery_data, pack
-from nlgkit.eval.report.photos import photos
-from nlgkit.eval.run import GALLERY_ITEMS, Run
-from nlgkit.eval.significance import METHOD
-from nlgkit.eval.tables import findings, scores
-from nlgkit.eval.tables.export import FORMATS, csv_lines
-from nlgkit.eval.tables.profile import profile
-from nlgkit.eval.tables.table import Table
+from nlgkit.eval.rating.summary import Summary, summarise
+from nlgkit.eval.report import findings, tables
+from nlgkit.eval.report.display import jpeg, pages, scene_view
+from nlgkit.eval.report.export import FORMATS, ResultTable, csv_lines
+from nlgkit.eval.report.tables import mean_length, texts_of
+from nlgkit.eval.scoring.significance import METHOD
+from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
 
 REPORT, RATINGS = "report.html", "ratings.csv"
@@ -32,17 +36,27 @@ REPORT_FILES = (
 )
 # A plugin that fails on every item would otherwise bury the page.
 FAILURES_SHOWN = 50
+# Beyond this many items a gallery is too large to open; `items.csv` has them all.
+GALLERY_ITEMS = 10_000
+
+# Up to this size the texts can be found in the file with grep; beyond it, size matters more.
+MAX_PLAIN_BYTES = 8_000_000
+
+# Photos take about 20 kB each at this size; noisy ones meet the limit on bytes first.
+MAX_THUMBNAILS = 400
+MAX_THUMBNAIL_BYTES = 10_000_000
+SIDE, QUALITY = 400, 65
 
 
 def report_files(
-    run: Run, ratings: Sequence[Rating], folder: Path, progress: Progress | None = None
+    run: Comparison, ratings: Sequence[Rating], folder: Path, progress: Progress | None = None
 ) -> Iterator[tuple[str, str]]:
     """The name and text of the report and of each exported table, for a run kept in `folder`."""
     summary = summarise(run, ratings)
-    makers = (scores.leaderboard, scores.paper, scores.significance, scores.by_bucket, profile)
-    made = (*(make(run) for make in makers), scores.signatures(run), *summary.tables)
-    tables = {table.name: table for table in made if table}
-    exports = {name: _exports(table) for name, table in tables.items()}
+    makers = (tables.leaderboard, tables.paper, tables.significance, tables.by_bucket)
+    made = [make(run) for make in (*makers, tables.profile, tables.signatures)]
+    named = {table.name: table for table in (*made, *summary.tables) if table}
+    exports = {name: _exports(table) for name, table in named.items()}
     for files in exports.values():
         yield from ((f"tables/{name}", text) for name, text in files.values())
     if ratings:
@@ -50,7 +64,7 @@ def report_files(
         rows = ((r.rater, *r.unit, r.score, r.time) for r in ratings)
         yield RATINGS, "".join(csv_lines([header, *rows]))
 
-    pictures = photos(run.items[:GALLERY_ITEMS], folder, progress)
+    pictures = _photos(run.items[:GALLERY_ITEMS], folder, progress)
     thumbnails = [picture.pop("thumbnail", None) for picture in pictures]
     yield (
         REPORT,
@@ -58,8 +72,8 @@ def report_files(
         .get_template("report/page.html")
         .render(
             run=run,
-            count=scores.count(run),
-            tables=tables,
+            count=tables.count(run),
+            tables=named,
             exports=exports,
             data_url=_data_url,
             ratings=summary,
@@ -68,16 +82,118 @@ def report_files(
             method=METHOD,
             failures_shown=FAILURES_SHOWN,
             gallery_items=GALLERY_ITEMS,
-            data=pack({**chart_data(run), "items": gallery_data(run, summary, pictures)}),
+            data=_pack({**_chart_data(run), "items": _gallery_data(run, summary, pictures)}),
             thumbnails=thumbnails,
         ),
     )
 
 
-def _exports(table: Table) -> dict[str, tuple[str, str]]:
+def _exports(table: ResultTable) -> dict[str, tuple[str, str]]:
     return {suffix: (f"{table.name}.{suffix}", write(table)) for suffix, write in FORMATS.values()}
 
 
 def _data_url(text: str) -> str:
     encoded = b64encode(text.encode("utf-8", "backslashreplace")).decode()
     return f"data:application/octet-stream;base64,{encoded}"
+
+
+def _chart_data(run: Comparison) -> dict[str, Any]:
+    rows = [*run.standings(), *run.control_rows]
+    places = {row.name: n for n, row in enumerate(rows)}
+    return {
+        "metrics": [{"name": title(name), "higher": run.metrics[name]} for name in run.defined],
+        "headline": run.headline and title(run.headline),
+        "buckets": [[label, len(members)] for label, members in run.buckets.members.items()],
+        "bucketsBy": run.buckets.by,
+        "rows": [_row(run, row) for row in rows],
+        "tests": [
+            [
+                [places[t.first], places[t.second], t.p_corrected, t.significant]
+                for t in run.tests
+                if t.metric == metric
+            ]
+            for metric in run.defined
+        ],
+    }
+
+
+def _gallery_data(run: Comparison, ratings: Summary, photos: Sequence[dict[str, Any]]) -> list[Any]:
+    """One record an item, with the systems in the order of `_chart_data`'s rows."""
+    systems = run.standings()
+    return [
+        {
+            "id": item.id,
+            "references": item.references,
+            **(scene_view(item.scene) if item.scene else {}),
+            "photo": photos[n],
+            "outputs": [_output(run, row, n, ratings) for row in systems],
+        }
+        for n, item in enumerate(run.items[:GALLERY_ITEMS])
+    ]
+
+
+def _pack(data: object) -> tuple[str, str]:
+    """The encoding's name, and a text that is safe inside a script element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    for character in "<>&":
+        text = text.replace(character, f"\\u{ord(character):04x}")
+    encoded = text.encode("utf-8", "backslashreplace")
+    if len(encoded) <= MAX_PLAIN_BYTES:
+        return "json", text
+    return "gzip", b64encode(gzip.compress(encoded, 6, mtime=0)).decode()
+
+
+def _row(run: Comparison, row: SystemRow) -> dict[str, Any]:
+    metrics = run.defined
+    return {
+        "name": row.name,
+        "control": row.kind == "control",
+        "words": mean_length(texts_of(run, row)),
+        "scores": [[row.scores[m].score, row.scores[m].low, row.scores[m].high] for m in metrics],
+        "buckets": [row.bucket_scores[metric] for metric in metrics],
+    }
+
+
+def _output(run: Comparison, row: SystemRow, n: int, ratings: Summary) -> dict[str, Any]:
+    scores = (row.item_scores[metric][n] for metric in run.defined)
+    output = {
+        "text": row.texts[n],
+        "marks": [(start, end, kind[0]) for start, end, kind in row.marks[n]],
+        "scores": [None if score is None else round(score, 1) for score in scores],
+        "error": row.errors.get(run.items[n].id),
+        "rating": ratings.means[row.name][n] if ratings.means else None,
+    }
+    return {name: value for name, value in output.items() if value is not None}
+
+
+def _photos(
+    items: Sequence[Item], folder: Path, progress: Progress | None = None
+) -> list[dict[str, Any]]:
+    """For each item, the fields that the gallery needs to show its photo."""
+    paths = {n: item.scene.image for n, item in enumerate(items) if item.scene and item.scene.image}
+    found: list[dict[str, Any]] = [{} for _ in items]
+    for n, path in paths.items():
+        found[n]["link"] = _link(path, folder)
+    room = MAX_THUMBNAIL_BYTES
+    chosen = list(paths)[:MAX_THUMBNAILS]
+    for done, n in enumerate(chosen, 1):
+        try:
+            data, size = jpeg(paths[n], SIDE, QUALITY)
+        except InputError:  # the page says so, in the photo's place
+            continue
+        thumbnail = f"data:image/jpeg;base64,{b64encode(data).decode()}"
+        if (room := room - len(thumbnail)) < 0:
+            break
+        found[n] |= {"thumbnail": thumbnail, "size": size}
+        if progress:
+            progress("Making thumbnails", done, len(chosen))
+    return found
+
+
+def _link(path: str, folder: Path) -> str:
+    """Relative, so that the link holds when the run and its photos are moved together."""
+    try:
+        relative = os.path.relpath(path, folder.resolve())
+    except ValueError:  # on another drive
+        return Path(path).as_uri()
+    return quote(os.fsencode(Path(relative).as_posix()))

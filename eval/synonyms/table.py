@@ -1,10 +1,33 @@
-"""The synonym table: groups of words that mean the same, and the inflections of each word."""
+"""The synonym table: groups of words that mean the same, their inflections, and users' groups."""
 
 from __future__ import annotations
 
+import gzip
+import hashlib
+import json
+import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from nlgkit.english import plural
+from nlgkit.errors import InputError, UsageError
+from nlgkit.formats.files import write_atomic
+from nlgkit.formats.records import check_format, read_json
+from nlgkit.formats.synonyms import read_synonyms
+from nlgkit.formats.text import MAX_DOCUMENT, PathLike, raw_lines
+
+FORMAT = 1
+SHIPPED = Path(__file__).with_name("wordnet.json.gz")
+
+#: A file, or a list of files and of groups of words, or each word with its synonyms.
+SynonymSource = PathLike | Iterable[PathLike | Iterable[str]] | Mapping[str, Iterable[str]] | None
+
+_TABLE_START = re.compile(r'\s*\{\s*["“]format["”]\s*:\s*\d')
 
 
 class Synonyms:
@@ -81,3 +104,88 @@ class Synonyms:
                     size = max(size, len(phrase))
             yield " ".join(words[at : at + size])
             at += size
+
+
+def load_synonyms(source: SynonymSource = None) -> Synonyms:
+    """The shipped table with the user's groups. A table from `train synonyms` takes its place."""
+    tables, groups = [], []
+    for part in _parts(source):
+        if not isinstance(part, str | os.PathLike):
+            groups.append(_group(part))
+        elif _is_table(part):
+            tables.append(_read_table(part))
+        else:
+            groups += map(_group, read_synonyms(part))
+    if len(tables) > 1:
+        raise UsageError("only one table from `train synonyms` can be used at a time")
+    table = tables[0] if tables else _shipped()
+    if not groups:
+        return table
+    forms = {plural(word): word for group in groups for word in group} | dict(table.forms)
+    signature = f"{table.signature}+user-{_digest(sorted(set(groups)))}"
+    return Synonyms([*table.groups, *groups], forms, signature)
+
+
+def write_table(
+    path: PathLike,
+    name: str,
+    notice: str,
+    groups: Iterable[Iterable[str]],
+    forms: Mapping[str, str],
+) -> None:
+    """Writes JSON, compressed if the name ends in .gz. The same table gives the same bytes."""
+    lines = sorted({",".join(sorted(group)) for group in groups})
+    table = {"format": FORMAT, "name": name, "notice": notice, "groups": lines}
+    data = json.dumps(table | {"forms": dict(sorted(forms.items()))}, indent=0).encode()
+    with write_atomic(path) as file:
+        file.write(gzip.compress(data, mtime=0) if os.fspath(path).endswith(".gz") else data)
+
+
+def _parts(source: SynonymSource) -> Iterable[PathLike | Iterable[str]]:
+    if isinstance(source, str | os.PathLike):
+        return [source]
+    if isinstance(source, Mapping):
+        return [[word, *([o] if isinstance(o, str) else o)] for word, o in source.items()]
+    return source or ()
+
+
+def _group(words: Iterable[str]) -> tuple[str, ...]:
+    group = list(words) if isinstance(words, Iterable) else []
+    if len(group) < 2 or not all(isinstance(word, str) and word.strip() for word in group):
+        raise InputError(f"a group of synonyms is a list of two or more words, not {words!r}")
+    return tuple(sorted({" ".join(word.lower().replace("_", " ").split()) for word in group}))
+
+
+def _is_table(path: PathLike) -> bool:
+    # A pipe can be read only once, so it is taken for a list of groups.
+    filled = filter(str.strip, raw_lines(path, MAX_DOCUMENT))
+    return Path(path).is_file() and bool(_TABLE_START.match("".join(islice(filled, 2))))
+
+
+@cache
+def _shipped() -> Synonyms:
+    # Our own file needs none of the decoding and checks that a user's gets, which take far longer.
+    return _table(json.loads(gzip.decompress(SHIPPED.read_bytes())))
+
+
+def _read_table(path: PathLike) -> Synonyms:
+    record = read_json(path)
+    check_format(record["format"], FORMAT, path)
+    name, groups, forms = (record.get(key) for key in ("name", "groups", "forms"))
+    if not (
+        isinstance(groups, list)
+        and isinstance(forms, dict)
+        and all(isinstance(text, str) for text in chain([name], groups, forms.values()))
+    ):
+        raise InputError('a synonym table needs a "name", "groups" and "forms" of text', path)
+    return _table(record)
+
+
+def _table(record: Mapping[str, Any]) -> Synonyms:
+    groups, forms = record["groups"], record["forms"]
+    signature = f"{record['name']}-{_digest([groups, forms])}"
+    return Synonyms([group.split(",") for group in groups], forms, signature)
+
+
+def _digest(content: Sequence[object]) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:8]

@@ -59,7 +59,7 @@ def command(
     debug: DebugOption = False,
 ) -> None:
     """Score generators and other systems on the same items, and write a report."""
-    from nlgkit.eval.comparison import compare
+    from nlgkit.eval.runs.compare import compare
 
     # A plugin's print() must not land among the results.
     with redirect_stdout(sys.stderr), progress() as report:

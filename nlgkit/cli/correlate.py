@@ -16,7 +16,7 @@ from nlgkit.cli.common import DebugOption, PluginOption, finish, progress, say
 from nlgkit.errors import InputError
 
 if TYPE_CHECKING:
-    from nlgkit.eval.agreement import Agreement
+    from nlgkit.eval.scoring.correlate import Agreement
 
 
 def command(
@@ -46,7 +46,7 @@ def command(
     debug: DebugOption = False,
 ) -> None:
     """Measure how well metrics agree with people's ratings of the same texts."""
-    from nlgkit.eval.agreement import correlate
+    from nlgkit.eval.scoring.correlate import correlate
 
     with redirect_stdout(sys.stderr), progress() as report:
         agreement = correlate(

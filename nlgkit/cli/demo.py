@@ -11,7 +11,7 @@ from nlgkit import demo
 from nlgkit.cli.common import DebugOption, PluginOption, finish, progress
 from nlgkit.cli.compare import show
 from nlgkit.cli.photo_options import with_photo_options
-from nlgkit.eval.comparison import compare
+from nlgkit.eval.runs.compare import compare
 from nlgkit.frontend import Settings
 
 

@@ -31,8 +31,8 @@ def command(
     ] = None,
 ) -> None:
     """Serve a page where people rate a run's texts from 1 to 4, blind and in shuffled order."""
-    from nlgkit.eval import runfolder
-    from nlgkit.eval.rating.server import listen
+    from nlgkit.eval.rating.app import listen
+    from nlgkit.eval.runs.folder import rebuild_report
 
     with listen(folder, host, port, token, items) as (server, address), suppress(KeyboardInterrupt):
         # A service manager's stop should bring the report up to date too.
@@ -41,5 +41,5 @@ def command(
         say("Raters open this address. Ctrl-C stops the server and puts the ratings in the report.")
         server.serve_forever()
     with progress() as report:
-        path = runfolder.rebuild_report(folder, report)
+        path = rebuild_report(folder, report)
     say(f"Report: {path}")

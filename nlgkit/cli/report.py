@@ -14,8 +14,8 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")],
 ) -> None:
     """Write a run's report and tables again, with the ratings given so far. Nothing is rescored."""
-    from nlgkit.eval import runfolder
+    from nlgkit.eval.runs.folder import rebuild_report
 
     with progress() as report:
-        path = runfolder.rebuild_report(folder, report)
+        path = rebuild_report(folder, report)
     say(f"Report: {path}")

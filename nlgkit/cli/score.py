@@ -14,8 +14,8 @@ from nlgkit.cli import scoring
 from nlgkit.cli.common import DebugOption, PluginOption, finish, progress, say
 
 if TYPE_CHECKING:
-    from nlgkit.eval.api import Scores
-    from nlgkit.eval.results import Score
+    from nlgkit.eval.comparison import Score
+    from nlgkit.eval.scoring.score import Scores
 
 
 def command(
@@ -48,7 +48,8 @@ def command(
     debug: DebugOption = False,
 ) -> None:
     """Score one system's outputs against references, scenes or true boxes."""
-    from nlgkit.eval.api import score
+    from nlgkit.eval.scoring.controls import on_people
+    from nlgkit.eval.scoring.score import score
 
     # A plugin's print() must not land among the results.
     with redirect_stdout(sys.stderr), progress() as report:
@@ -77,7 +78,7 @@ def command(
     else:
         print(_table(scores))
     if "people" in scores.others:
-        say("People are scored against one reference fewer than a system is.")
+        say(on_people(scores._run.items))
     finish(scores.failures, debug)
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from nlgkit.errors import Failure
-from nlgkit.eval.tokenize import TokenizerName
+from nlgkit.eval.inputs.tokenizers import TokenizerName
 
 RefsOption = Annotated[
     list[Path] | None,

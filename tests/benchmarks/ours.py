@@ -68,16 +68,17 @@ def generator(name, scenes_file):
 
 
 def _evaluate(texts_file, systems, names, tokenize, samples):
-    from nlgkit.eval.choosing import choose_metrics, make_corpus
-    from nlgkit.eval.scoring import evaluate
+    from nlgkit.eval.comparison import SystemRow
+    from nlgkit.eval.inputs.aligning import make_corpus
+    from nlgkit.eval.scoring.evaluate import choose_metrics, evaluate
     from nlgkit.plugin.registry import Registry
 
     texts, registry = json.loads(Path(texts_file).read_text()), Registry()
-    outputs = dict(list(texts["systems"].items())[:systems])
+    rows = [SystemRow(name, "file", texts=own) for name, own in texts["systems"].items()][:systems]
     start = time.perf_counter()
     items = [nlgkit.Item(str(at), tuple(each)) for at, each in enumerate(texts["references"])]
     corpus = make_corpus(items, tokenize=tokenize)
-    result = evaluate(outputs, corpus, choose_metrics(registry, names, corpus), samples=samples)
+    result = evaluate(rows, corpus, choose_metrics(registry, names, corpus), samples=samples)
     assert all(score.score for row in result.scores.values() for score in row.values())
     return time.perf_counter() - start
 

@@ -1,11 +1,6 @@
 import json
-import random
-import subprocess
-import sys
 
 import pytest
-
-from nlgkit.english import MODIFIERS, NOUNS
 
 
 def write(path, *records):
@@ -55,23 +50,23 @@ def test_a_scene_without_boxes_is_named(cli, files):
     assert "'b'" in result.err
 
 
-def test_it_agrees_with_an_outside_measure_on_random_scenes(cli, shared, tmp_path):
-    folder, rng = shared / "data/coco", random.Random(0)
-    ids = [json.loads(line)["id"] for line in (folder / "boxes.jsonl").read_text().splitlines()]
-    scenes = write(
-        tmp_path / "scenes.jsonl",
-        *(
-            {
-                "id": id,
-                "entities": entities(
-                    *((n, rng.sample(list(MODIFIERS), 2)) for n in rng.choices(list(NOUNS), k=40))
-                ),
-            }
-            for id in ids
-        ),
-    )
-    truth = ("--boxes", folder / "boxes.jsonl", "--refs", folder / "references.jsonl")
-    theirs = subprocess.check_output(
-        [sys.executable, shared / "tools/yardstick", "scenes", folder, scenes]
-    )
-    assert json.loads(cli("accuracy", scenes, *truth, "--json").out) == json.loads(theirs)
+@pytest.mark.parametrize(
+    ("said", "texts", "figure", "percent"),
+    [
+        ([("grass", [])], ["A kitchen."], "stuff_indoors", 100),
+        ([("grass", [])], ["A kitchen with grass."], "stuff_indoors", 0),
+        ([("grass", []), ("water", [])], ["A cow on the grass."], "stuff_support", 50),
+        ([("zebra", [])], ["A horse."], "stray_animals", 100),
+        ([("zebra", [])], ["Two zebras."], "stray_animals", 0),
+        ([("cow", [])], ["A brown cow."], "colour_coverage", 0),
+        ([("cow", ["brown"])], ["Two brown spotted cows."], "colour_agreement", 100),
+        ([("cow", ["brown"])], ["A brown dog with a cow."], "colour_agreement", None),
+        ([("person", ["red"]), ("bird", ["feathered"])], ["A man."], "unfit_modifiers", 50),
+        ([("cow", ["feathered", "wooden", "furry", "red"])], ["A cow."], "unfit_modifiers", 50),
+    ],
+)
+def test_a_figure_by_the_references(cli, files, said, texts, figure, percent):
+    scenes, _, refs = files
+    write(scenes, {"id": "a", "entities": entities(*said)})
+    write(refs, {"id": "a", "references": texts})
+    assert json.loads(cli("accuracy", scenes, "--refs", refs, "--json").out)[figure] == percent

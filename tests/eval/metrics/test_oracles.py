@@ -1,7 +1,6 @@
 """Our fast metrics against the tools whose results they promise."""
 
 import json
-import shutil
 import subprocess
 import sys
 from itertools import zip_longest
@@ -10,15 +9,12 @@ from unittest import mock
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pycocoevalcap.bleu.bleu import Bleu
 from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge, my_lcs
-from pycocoevalcap.tokenizer.ptbtokenizer import PTBTokenizer
 from sacrebleu.metrics import BLEU, CHRF
 
 import nlgkit
-from nlgkit.eval import ngrams
-from nlgkit.eval.metrics import cider, rouge
+from nlgkit.eval.metrics import cider, ngrams, rouge
 from nlgkit.formats.references import read_references
 
 PLAIN = ["a", "dog", "cat", "on", "sofa"]
@@ -92,11 +88,13 @@ def test_meteor_finds_the_synonyms_that_stemming_hides():
     assert meteor("the red bikes") == meteor("the red bicycle") > meteor("the red bus")
 
 
-def test_default_metrics_load_no_vision_library_and_leave_nltk_whole():
+def test_only_meteor_loads_nltk_and_no_metric_a_vision_library():
     program = """
 import sys, nlgkit
+assert nlgkit.score(["a dog"], ["a dog"], metrics=["bleu-4-syn", "chrf++", "rouge-l"])
+assert not {"sklearn", "scipy", "nltk"} & sys.modules.keys()
 assert nlgkit.score(["a dog"], ["a dog"])["meteor"].score
-assert not {"sklearn", "scipy", "cv2", "onnxruntime", "nltk"} & sys.modules.keys()
+assert not {"cv2", "onnxruntime"} & sys.modules.keys()
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 
@@ -135,16 +133,16 @@ def test_chrf_equals_sacrebleu_on_real_captions(shared):
     assert ours == pytest.approx(expected, abs=1e-9)
 
 
-@pytest.mark.skipif(not shutil.which("java"), reason="pycocoevalcap's tokenizer needs Java")
-@pytest.mark.parametrize("folder", ["coco", "pascal/train"])
-def test_raw_captions_score_as_with_the_java_tokenizer(shared, folder):
+# By pycocoevalcap 1.2 with its Java tokenizer: each first caption against the photo's others.
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [
+        ("coco", [65.106, 45.748, 31.221, 20.909, 48.279, 96.395]),
+        ("pascal/train", [65.361, 46.191, 32.51, 23.149, 50.897, 101.714]),
+    ],
+)
+def test_raw_captions_score_as_with_the_java_tokenizer(shared, folder, expected):
     groups = read_references(shared / "data" / folder / "references.jsonl").values
-    split = PTBTokenizer().tokenize({id: [{"caption": t} for t in g] for id, g in groups.items()})
-    theirs = {id: g[1:] for id, g in split.items()}, {id: g[:1] for id, g in split.items()}
-    expected = [
-        *Bleu(4).compute_score(*theirs, verbose=0)[0],
-        *(oracle.compute_score(*theirs)[0] for oracle in (Rouge(), Cider())),
-    ]
     texts, references = zip(*((group[0], group[1:]) for group in groups.values()), strict=True)
     ours = nlgkit.score(texts, references, metrics=PUBLISHED).values()
-    assert [s.score for s in ours] == pytest.approx([100 * s for s in expected], abs=0.04)
+    assert [s.score for s in ours] == pytest.approx(expected, abs=0.04)

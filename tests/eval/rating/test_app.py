@@ -11,10 +11,9 @@ import pytest
 from PIL import Image
 
 from nlgkit import InputError, UsageError
-from nlgkit.eval import runfolder
 from nlgkit.eval.rating import store
-from nlgkit.eval.rating.app import create_app
-from nlgkit.eval.rating.server import address, listen, token_for
+from nlgkit.eval.rating.app import address, create_app, listen, token_for
+from nlgkit.eval.runs import folder as runfolder
 
 TOKEN = "a-long-secret"
 

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from nlgkit import OutputError
 from nlgkit.eval.rating import store
-from nlgkit.eval.rating.server import listen
+from nlgkit.eval.rating.app import listen
 
 expect.set_options(timeout=30_000)
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from nlgkit.eval import runfolder
 from nlgkit.eval.rating import store
-from nlgkit.eval.rating.agreement import krippendorff_alpha, share_within
-from nlgkit.eval.rating.units import parse_unit, text_unit
+from nlgkit.eval.rating.store import parse_unit, text_unit
+from nlgkit.eval.rating.summary import krippendorff_alpha, share_within
+from nlgkit.eval.runs import folder as runfolder
 
 
 def table(folder, name):
@@ -17,7 +17,7 @@ def table(folder, name):
 @pytest.fixture
 def rated(folder):
     """Two raters give `faithful` 4 and 4, and `dreamer` 1 and 2; one scores each parse by size."""
-    run = runfolder.read(folder)
+    run = runfolder.read_run(folder)
     store.create(folder)
     for n, item in enumerate(run.items):
         store.save(folder, "=ann", parse_unit(item), min(n + 1, 4))

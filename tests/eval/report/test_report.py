@@ -9,9 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from nlgkit.eval import runfolder
-from nlgkit.eval.report import photos
-from nlgkit.eval.run import title
+from nlgkit.eval.comparison import title
+from nlgkit.eval.runs import folder as runfolder
 
 expect.set_options(timeout=30_000)
 
@@ -98,7 +97,7 @@ def test_words_are_marked_and_boxes_drawn_in_place(world, page, report):
 
 
 def test_photos_beyond_the_thumbnails_are_linked(world, page, report, monkeypatch):
-    monkeypatch.setattr(photos, "MAX_THUMBNAILS", 1)
+    monkeypatch.setattr("nlgkit.eval.report.page.MAX_THUMBNAILS", 1)
     odd = (world.folder / "photos/p1.png").rename(world.folder / "photos/a #1 50%.png")
     (world.folder / "photos/p2.png").unlink()
     report(source=[world.scenes[0], replace(world.scenes[1], image=str(odd)), world.scenes[2]])
@@ -155,7 +154,7 @@ def test_five_thousand_items_stay_under_25_mb(world, page):
     noise = np.random.default_rng(0).integers(256, size=(400, 400, 3), dtype=np.uint8)
     Image.fromarray(noise).save(world.scenes[0].image)
     draw, words = random.Random(0), [f"word{n}" for n in range(500)]
-    small = world.compare(source=world.scenes[:1])._run
+    small = world.compare(source=world.scenes[:1])
     rows = [
         replace(
             small.systems[0],
@@ -167,7 +166,7 @@ def test_five_thousand_items_stay_under_25_mb(world, page):
         for n in range(8)
     ]
     items = [replace(small.items[0], id=f"item-{n}") for n in range(5000)]
-    runfolder.write(replace(small, items=items, rows=rows, tests=()), world.folder / "run")
+    runfolder.write_run(replace(small, items=items, rows=rows, tests=()), world.folder / "run")
     path = world.folder / "run/report.html"
     assert path.stat().st_size < 25_000_000
     page.goto(path.as_uri())

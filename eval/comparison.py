@@ -1,0 +1,263 @@
+"""`Comparison`, the one result: what scoring fills in, a run folder keeps, and a report shows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Literal, Protocol
+
+from nlgkit import __version__
+from nlgkit.errors import Failure, UsageError, unknown
+from nlgkit.formats.text import PathLike
+from nlgkit.plugin.base import Item
+from nlgkit.progress import Progress
+
+#: Start and end, in characters, and `exact`, `synonym` or `unsupported`.
+Mark = tuple[int, int, str]
+
+ALPHA = 0.05
+PEOPLE = "people"
+# The metric to rank by, best choice first: what each field's papers lead with.
+CAPTION_HEADLINES = ("cider", "bleu-4", "chrf++")
+WEBNLG_HEADLINES = ("bleu-4", "chrf++")
+_SPELLINGS = ("BLEU", "chrF", "METEOR", "ROUGE-L", "CIDEr", "CHAIR")
+
+
+@dataclass(frozen=True)
+class Score:
+    """A score with its 95% interval, if one was asked for; or None, with the `reason`."""
+
+    score: float | None
+    signature: str
+    reason: str | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def record(self) -> dict[str, float | str | None]:
+        """As it is written in JSON."""
+        return {k: v for k, v in asdict(self).items() if v is not None or k == "score"}
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    """Whether two rows differ on a metric. `difference` is the first's score less the second's."""
+
+    metric: str
+    first: str
+    second: str
+    difference: float
+    p: float
+    p_corrected: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p_corrected < ALPHA
+
+
+@dataclass(frozen=True)
+class Unbeaten:
+    """A system that does no better on a metric than a control which ignores the input."""
+
+    system: str
+    control: str
+    metric: str
+
+
+@dataclass(frozen=True)
+class SystemRow:
+    """A system, or a control, which has no texts or marks."""
+
+    name: str
+    kind: Literal["generator", "file", "control"]
+    about: str = ""
+    texts: Sequence[str] = ()
+    #: Why an item has no text, by the item's id.
+    errors: Mapping[str, str] = field(default_factory=dict)
+    seconds: float | None = None
+    #: The one text that a control gives for every item. People have none.
+    constant: str | None = None
+    marks: Sequence[Sequence[Mark]] = ()
+    scores: Mapping[str, Score] = field(default_factory=dict)
+    item_scores: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
+    bucket_scores: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Buckets:
+    """The items, by position, in groups such as `2` or `4+` objects."""
+
+    by: str
+    members: Mapping[str, Sequence[int]]
+
+
+NO_BUCKETS = Buckets("", {})
+
+
+class Presenting(Protocol):
+    """Shows and saves a comparison. `compare` hands it in, since the report imports this module."""
+
+    def warnings(self, run: Comparison) -> list[str]: ...
+    def text(self, run: Comparison) -> str: ...
+    def html(self, run: Comparison, remarks: Sequence[str]) -> str: ...
+    def table(self, run: Comparison, format: str) -> str: ...
+    def save(self, run: Comparison, folder: Path, progress: Progress | None) -> Path: ...
+
+
+@dataclass(eq=False, repr=False)
+class Comparison:
+    """The result of `compare`. It prints as a table, and shows as one in a notebook."""
+
+    items: Sequence[Item]
+    #: The systems, then the controls.
+    rows: Sequence[SystemRow]
+    #: Each metric, and whether higher is better.
+    metrics: Mapping[str, bool]
+    buckets: Buckets
+    tests: Sequence[PairedTest]
+    tokenizer: str
+    samples: int
+    seed: int
+    #: Broken plugins, photos that could not be read, and items that a system failed on.
+    failures: tuple[Failure, ...] = ()
+    #: Sentences on which items were not compared and why, or were matched in a doubtful way.
+    left_out: tuple[str, ...] = ()
+    #: The caller's own words, shown first.
+    note: str | None = None
+    #: Where the items came from, in words.
+    source: str = ""
+    created: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    version: str = __version__
+    #: The report's path, once the run is saved.
+    report: Path | None = None
+    _presenter: Presenting | None = None
+
+    @cached_property
+    def scores(self) -> dict[str, dict[str, Score]]:
+        """By system, then by metric."""
+        return {row.name: dict(row.scores) for row in self.systems}
+
+    @cached_property
+    def controls(self) -> dict[str, dict[str, Score]]:
+        """The same for the control rows. Without references there are none."""
+        return {row.name: dict(row.scores) for row in self.control_rows}
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """Sentences on scores that are missing, or no better than a control's."""
+        return tuple(self._present.warnings(self))
+
+    def texts(self, system: str) -> dict[str, str]:
+        """One system's text for each item's id."""
+        texts = self.systems[self._place(system)].texts
+        return dict(zip((item.id for item in self.items), texts, strict=True))
+
+    def test(self, metric: str, one: str, other: str) -> PairedTest | None:
+        """The paired test of two rows, named in either order; None where one has no score."""
+        if metric not in self.metrics:
+            raise UsageError(unknown("metric", metric, self.metrics))
+        for name in {one, other}.difference(names := [row.name for row in self.rows]):
+            raise UsageError(unknown("system", name, names))
+        return self.paired.get((metric, one, other))
+
+    def table(self, format: Literal["markdown", "latex", "csv"] = "markdown") -> str:
+        """The leaderboard."""
+        return self._present.table(self, format)
+
+    def save(self, folder: PathLike, *, progress: Progress | None = None) -> Path:
+        """Write the run folder, and return the path of its report."""
+        self.report = self._present.save(self, Path(folder), progress)
+        return self.report
+
+    def __str__(self) -> str:
+        return self._presenter.text(self) if self._presenter else object.__repr__(self)
+
+    def __repr__(self) -> str:
+        return "\n".join([str(self), *(self._remarks() if self._presenter else ())])
+
+    def _repr_html_(self) -> str:
+        return self._present.html(self, self._remarks())
+
+    # The rest serves the tables, the report and the rating page, and is no promise to users.
+
+    @cached_property
+    def systems(self) -> tuple[SystemRow, ...]:
+        return tuple(row for row in self.rows if row.kind != "control")
+
+    @cached_property
+    def control_rows(self) -> tuple[SystemRow, ...]:
+        return tuple(row for row in self.rows if row.kind == "control")
+
+    @cached_property
+    def paired(self) -> dict[tuple[str, str, str], PairedTest]:
+        """The tests, by metric and the two rows in either order."""
+        found = {(test.metric, test.first, test.second): test for test in self.tests}
+        return found | {(metric, b, a): test for (metric, a, b), test in found.items()}
+
+    @cached_property
+    def unbeaten(self) -> tuple[Unbeaten, ...]:
+        blind = [row for row in self.control_rows if row.name != PEOPLE]
+        # Where less is better, as in hallucination, a text that says nothing always wins.
+        metrics = [metric for metric, higher in self.metrics.items() if higher]
+        return tuple(
+            Unbeaten(system.name, control.name, metric)
+            for system, control, metric in product(self.systems, blind, metrics)
+            if (own := system.scores[metric].score) is not None
+            and (other := control.scores[metric].score) is not None
+            and own <= other
+        )
+
+    @cached_property
+    def has_photos(self) -> bool:
+        return any(item.scene and item.scene.image for item in self.items)
+
+    @cached_property
+    def defined(self) -> tuple[str, ...]:
+        """The metrics for which some system has a score."""
+        return tuple(metric for metric in self.metrics if self.ranking(metric))
+
+    @cached_property
+    def headline(self) -> str | None:
+        """The metric that orders the leaderboard."""
+        usual = WEBNLG_HEADLINES if self.tokenizer == "13a" else CAPTION_HEADLINES
+        return next((metric for metric in (*usual, *self.defined) if metric in self.defined), None)
+
+    def ranking(self, metric: str) -> list[SystemRow]:
+        """The systems that have a score, best first."""
+        scored = [(row, row.scores[metric].score) for row in self.systems]
+        sign = -1 if self.metrics[metric] else 1
+        known = [(sign * score, row) for row, score in scored if score is not None]
+        return [row for _, row in sorted(known, key=lambda pair: pair[0])]
+
+    def standings(self) -> list[SystemRow]:
+        """Every system, best first by the headline metric."""
+        ranked = self.ranking(self.headline) if self.headline else []
+        names = {row.name for row in ranked}
+        return ranked + [row for row in self.systems if row.name not in names]
+
+    @property
+    def _present(self) -> Presenting:
+        assert self._presenter, "only what `compare` returns can show or save itself"
+        return self._presenter
+
+    def _place(self, system: str) -> int:
+        names = [row.name for row in self.systems]
+        if system not in names:
+            raise UsageError(unknown("system", system, names))
+        return names.index(system)
+
+    def _remarks(self) -> list[str]:
+        failed = [f"{len(self.failures):,} failed, first: {f.message}" for f in self.failures[:1]]
+        return [*failed, *self.left_out, *self.warnings]
+
+
+def title(metric: str) -> str:
+    """A metric's name with the capitals that papers give it."""
+    for spelling in _SPELLINGS:
+        if re.match(rf"{spelling.lower()}\b", metric):
+            return spelling + metric[len(spelling) :]
+    return metric

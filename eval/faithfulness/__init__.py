@@ -1,1 +1,0 @@
-"""What a text says of a scene: the facts that it states, and the words that nothing supports."""

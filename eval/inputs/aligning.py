@@ -1,0 +1,201 @@
+"""Matching outputs, references, scenes and true boxes into items, for every command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from nlgkit.errors import Failure, InputError
+from nlgkit.eval.inputs.reading import Boxes, References, Words, read_objects, read_peoples_texts
+from nlgkit.eval.inputs.tokenizers import tokenizer
+from nlgkit.eval.synonyms import SynonymSource, load_synonyms
+from nlgkit.formats.ids import Keyed, align, match, some
+from nlgkit.formats.text import suffix
+from nlgkit.inputs import Input, load
+from nlgkit.plugin.base import Corpus, Item
+from nlgkit.plugin.registry import Registry
+from nlgkit.progress import Progress
+from nlgkit.scene import Scene
+
+if TYPE_CHECKING:
+    from nlgkit import Settings
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class GroundTruth:
+    """What texts are scored against, each part under the ids of its own file."""
+
+    references: Keyed[Words] | None
+    #: A photo that failed keeps its place, for files that are matched by line.
+    scenes: Keyed[Scene | Failure] | None
+    objects: Keyed[Words] | None
+    #: The tokenizer that suits these files.
+    tokenize: str
+    #: Where the scenes came from.
+    paths: tuple[Path, ...] = ()
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self._parts[0].values) if self._parts else []
+
+    def with_ids(self, texts: Keyed[str]) -> Keyed[str]:
+        """Texts without ids take, in order, those of the first file that has some."""
+        if texts.has_ids or not self._parts:
+            return texts
+        named = next((part for part in self._parts if part.has_ids), None)
+        if named is None:
+            return texts.trimmed(len(self.ids))
+        return Keyed(align(named.values, texts), True, texts.source)
+
+    @property
+    def _parts(self) -> list[Keyed[Any]]:
+        return [part for part in (self.references, self.scenes, self.objects) if part]
+
+
+def gather(
+    registry: Registry,
+    references: References | None,
+    scenes: Input | None,
+    boxes: Boxes | None,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+    *,
+    strict: bool = True,
+) -> GroundTruth:
+    """A file of triples may bring its own references and tokenizer. `strict` refuses bad photos."""
+    people = None if references is None else read_peoples_texts(references)
+    objects = None if boxes is None else read_objects(boxes)
+    if scenes is None:
+        return GroundTruth(people, None, objects, _tokenizer_for(people))
+    source, found = load(scenes, registry, settings, progress), {}
+    for scene in source.scenes:
+        if strict and isinstance(scene, Failure):
+            raise InputError(scene.message)
+        found[scene.id] = scene
+    keyed = Keyed(found, True, os.fspath(source.paths[0]) if source.paths else "the scenes")
+    people = people or source.references
+    tokenize = source.tokenize or _tokenizer_for(people)
+    return GroundTruth(people, keyed, objects, tokenize, source.paths)
+
+
+class Aligner:
+    """Finds what each file has for a list of ids.
+
+    Where a file lacks an item, a `strict` aligner refuses the file. Any other leaves the item
+    out, and says so.
+    """
+
+    def __init__(self, ids: Sequence[str], has_ids: bool = True, *, strict: bool = True) -> None:
+        self._ids, self._has_ids, self._strict = ids, has_ids, strict
+        #: The ids that are still in.
+        self.kept = dict.fromkeys(ids)
+        self.said: list[str] = []
+
+    def items(self, truth: GroundTruth) -> list[Item]:
+        found = self.take(truth.scenes, "scene")
+        scenes = {id: scene for id, scene in found.items() if isinstance(scene, Scene)}
+        self._drop([id for id in found if id not in scenes], "the photo failed")
+        references = self.take(truth.references, "references")
+        blank = [id for id, texts in references.items() if not texts]
+        if blank and self._strict and truth.references:
+            raise InputError(f"only blank references for {some(blank)}", truth.references.source)
+        self._drop(blank, "only blank references")
+        true = self.take(truth.objects, "true boxes")
+        return [Item(id, references.get(id, ()), scenes.get(id), true.get(id)) for id in self.kept]
+
+    def take(self, keyed: Keyed[T] | None, what: str) -> dict[str, T]:
+        """What a file has for each id; nothing, if no file was given."""
+        if keyed is None:
+            return {}
+        theirs = match(self._ids, keyed, self._has_ids)
+        missing = [id for id in self._ids if id not in theirs]
+        if missing and self._strict:
+            count = f"{len(missing):,} of the {len(self._ids):,} items"
+            hint = "" if theirs else f"; its ids look like {some(list(keyed.values)[:2])}"
+            raise InputError(f"no {what} for {count}: {some(missing)}{hint}", keyed.source or None)
+        self._drop(missing, f"no {what}")
+        used = set(theirs.values())
+        if keyed.has_ids and (extra := [id for id in keyed.values if id not in used]):
+            self.said.append(
+                f"{len(extra):,} of {len(keyed.values):,} ids matched no item ({what}): "
+                f"{some(extra, 3)}."
+            )
+        return {ours: keyed.values[id] for ours, id in theirs.items()}
+
+    def in_order(self, keyed: Keyed[T]) -> bool:
+        theirs = match(self._ids, keyed, self._has_ids).values()
+        used = set(theirs)
+        return list(theirs) == [id for id in keyed.values if id in used]
+
+    def _drop(self, ids: Sequence[str], why: str) -> None:
+        if ids := [id for id in ids if id in self.kept]:
+            self.said.append(
+                f"{len(ids):,} of {len(self._ids):,} items left out for every system "
+                f"({why}): {some(ids, 3)}."
+            )
+        for id in ids:
+            del self.kept[id]
+
+
+def common_items(
+    truth: GroundTruth, systems: Mapping[str, Keyed[str]]
+) -> tuple[list[Item], dict[str, list[str]], list[str]]:
+    """The items that every system can be scored on, each system's texts, and what is left out."""
+    leader = truth.scenes or _leader(truth.references, list(systems.values()))
+    aligner = Aligner(list(leader.values), leader.has_ids, strict=False)
+    items = aligner.items(truth)
+    texts = {name: aligner.take(keyed, f"output of {name}") for name, keyed in systems.items()}
+    by_line = [name for name, keyed in systems.items() if not keyed.has_ids]
+    if by_line and truth.references and not aligner.in_order(truth.references):
+        aligner.said.append(
+            f"The outputs of {some(by_line)} have no ids, and were matched in the input's order. "
+            "The references come in another order: check that the outputs do not follow theirs."
+        )
+    if not aligner.kept:
+        raise InputError(f"no item is left to compare. {' '.join(aligner.said)}".strip())
+    return (
+        [item for item in items if item.id in aligner.kept],
+        {name: [theirs[id] for id in aligner.kept] for name, theirs in texts.items()},
+        aligner.said,
+    )
+
+
+def make_corpus(
+    items: Iterable[Item], tokenize: str = "caption", synonyms: SynonymSource = None
+) -> Corpus:
+    """Drops blank references. Reads a user's synonyms at once, so that a bad file fails early."""
+    table = load_synonyms(synonyms) if synonyms else None
+    kept = tuple(
+        item
+        if all(map(str.strip, item.references))
+        else replace(item, references=tuple(filter(str.strip, item.references)))
+        for item in items
+    )
+    return Corpus(kept, tokenize, tokenizer(tokenize), lambda: table or load_synonyms())
+
+
+def _leader(references: Keyed[Words] | None, systems: Sequence[Keyed[str]]) -> Keyed[Any]:
+    """Without scenes, the file whose ids the items take."""
+    files: list[Keyed[Any]] = [*([references] if references else []), *systems]
+    # Outputs may go by the file names that COCO's references keep beside their ids.
+    if references and references.files:
+        for system in (system for system in systems if system.has_ids):
+            ids = list(system.values)
+            if match(ids, references) != match(ids, replace(references, files={})):
+                return system
+    # Blank lines at the end are items only as far as every file goes.
+    shortest = min(len(file.values) for file in files)
+    return next((file for file in files if file.has_ids), files[0].trimmed(shortest))
+
+
+def _tokenizer_for(references: Keyed[Words] | None) -> str:
+    """WebNLG is scored with the cased tokenizer, as in its challenges."""
+    source = references.source if references else ""
+    sources = (source, *source.split(", "))  # pooled files are listed so
+    webnlg = any(suffix(path) == ".xml" or os.path.isdir(path) for path in sources)  # noqa: PTH112
+    return "13a" if webnlg else "caption"

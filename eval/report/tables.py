@@ -1,0 +1,198 @@
+"""The tables of a run: its scores, and what a score alone does not show of each system's texts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, pairwise
+
+from nlgkit.english.splitting import split
+from nlgkit.eval.comparison import Comparison, SystemRow, title
+from nlgkit.eval.report.export import MISSING, Cell, Line, ResultTable, number
+from nlgkit.eval.scoring.controls import on_people
+from nlgkit.eval.scoring.significance import METHOD
+
+# Table 1 of Kulkarni et al. 2011, times 100, by our names for its rows.
+PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": (20, 30)}
+# Left out of a brief leaderboard, so that it fits a terminal. BLEU-1 has a table of its own.
+SECONDARY = {"bleu-1", "bleu-2", "bleu-3", "meteor", "rouge-l", *(f"bleu-{n}-syn" for n in "1234")}
+BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
+
+
+def leaderboard(run: Comparison, brief: bool = False) -> ResultTable:
+    """Every row on every metric, best system first by the first metric."""
+    shown = [m for m in run.metrics if not (brief and m in SECONDARY)]
+    metrics = sorted(shown, key=lambda metric: metric != run.headline)
+    lines = [
+        Line([Cell(row.name), *(_cell(run, row, m) for m in metrics)], row.kind == "control")
+        for row in (*run.standings(), *run.control_rows)
+    ]
+    cells = [cell for line in lines for cell in line.cells]
+    legend = {
+        "± is half the width of the 95% bootstrap interval.": any(c.interval for c in cells),
+        "Bold: the best system.": any(c.best for c in cells),
+        "≈ not significantly worse than the best.": any(c.tied for c in cells),
+        "† does not beat a control.": any(c.unbeaten for c in cells),
+        "↓ lower is better.": not all(run.metrics.values()),
+        on_people(run.items): bool(run.control_rows),
+        f"The report has {len(run.metrics) - len(shown)} more metrics.": shown != list(run.metrics),
+    }
+    caption = " ".join(sentence for sentence, applies in legend.items() if applies)
+    header = ["System", *(_heading(run, metric) for metric in metrics)]
+    return ResultTable("leaderboard", f"Scores on {count(run)}", header, lines, caption)
+
+
+def paper(run: Comparison) -> ResultTable | None:
+    """The paper's Table 1 for this run, with its own figures too where there are photos."""
+    metrics = [metric for metric in BLEU_1 if metric in run.defined]
+    if not metrics:
+        return None
+    lines = []
+    for row in (*run.ranking(metrics[0]), *run.control_rows):
+        cells = [Cell(row.name), *(number(row.scores[metric].score) for metric in metrics)]
+        if run.has_photos:
+            figures = PAPER.get(row.name) if row.kind != "file" else None
+            cells += [number(value, "d") for value in figures or (None, None)]
+        lines.append(Line(cells, row.kind == "control"))
+    header = ["System", *(BLEU_1[metric] for metric in metrics)]
+    caption = "The form of Table 1 in Kulkarni et al. 2011."
+    if run.has_photos:
+        header += ["Paper, exact", "Paper, synonyms"]
+        caption += " The paper's figures are for its own system, on the PASCAL sentences."
+    if run.control_rows:
+        caption += f" {on_people(run.items)}"
+    return ResultTable("bleu-1", f"BLEU-1 on {count(run)}", header, lines, caption)
+
+
+def significance(run: Comparison) -> ResultTable | None:
+    """The corrected p-value of each pair of rows that was tested."""
+    lines = []
+    for one, other in combinations((*run.standings(), *run.control_rows), 2):
+        tests = [run.paired.get((metric, one.name, other.name)) for metric in run.defined]
+        if any(tests):
+            cells = [
+                Cell(p_value(t.p_corrected), t.p_corrected, best=t.significant)
+                if t
+                else number(None)
+                for t in tests
+            ]
+            lines.append(Line([Cell(one.name), Cell(other.name), *cells]))
+    header = ["System", "Against", *map(title, run.defined)]
+    caption = f"{METHOD} Bold: significant."
+    return (
+        ResultTable("significance", "Corrected p-values", header, lines, caption, 2)
+        if lines
+        else None
+    )
+
+
+def by_bucket(run: Comparison) -> ResultTable | None:
+    """Each row's scores on each group of items."""
+    lines = [
+        Line(
+            [Cell(row.name), Cell(title(metric)), *map(number, row.bucket_scores[metric])],
+            row.kind == "control",
+        )
+        for metric in run.defined
+        for row in (*run.standings(), *run.control_rows)
+        if row.scores[metric].score is not None
+    ]
+    if not lines or not run.buckets.members:
+        return None
+    sizes = ", ".join(f"{len(members):,}" for members in run.buckets.members.values())
+    header = ["System", "Metric", *run.buckets.members]
+    return ResultTable(
+        "buckets", f"Scores by {run.buckets.by}", header, lines, f"Items: {sizes}.", 2
+    )
+
+
+def signatures(run: Comparison) -> ResultTable:
+    lines = [Line([Cell(m), Cell(run.rows[0].scores[m].signature)]) for m in run.metrics]
+    caption = "Scores can be compared with others only where the signatures are equal."
+    return ResultTable("signatures", "Signatures", ["Metric", "Signature"], lines, caption, 2)
+
+
+def count(run: Comparison) -> str:
+    return "1 item" if len(run.items) == 1 else f"{len(run.items):,} items"
+
+
+def p_value(p: float) -> str:
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _heading(run: Comparison, metric: str) -> str:
+    return title(metric) if run.metrics[metric] else f"{title(metric)} ↓"
+
+
+def _cell(run: Comparison, row: SystemRow, metric: str) -> Cell:
+    score = row.scores[metric]
+    if score.score is None:
+        return Cell(MISSING, reason=score.reason)
+    ranking = run.ranking(metric)
+    competes = row.kind != "control" and len(ranking) > 1
+    best = competes and score.score == ranking[0].scores[metric].score
+    test = run.paired.get((metric, row.name, ranking[0].name)) if competes and not best else None
+    return Cell(
+        f"{score.score:.2f}",
+        score.score,
+        None if score.low is None or score.high is None else (score.low, score.high),
+        best,
+        tied=test is not None and not test.significant,
+        unbeaten=tuple(
+            u.control for u in run.unbeaten if (u.system, u.metric) == (row.name, metric)
+        ),
+    )
+
+
+def texts_of(run: Comparison, row: SystemRow) -> Sequence[str]:
+    if row.kind != "control":
+        return row.texts
+    return [item.references[0] if row.constant is None else row.constant for item in run.items]
+
+
+def mean_length(texts: Sequence[str]) -> float:
+    return sum(len(split(text.lower())) for text in texts) / len(texts)
+
+
+def profile(run: Comparison) -> ResultTable:
+    lines = []
+    for row in run.standings():
+        milliseconds = None if row.seconds is None else 1000 * row.seconds / len(run.items)
+        cells = [*_describe(row.texts), number(milliseconds), number(len(row.errors), ",d")]
+        lines.append(Line([Cell(row.name), *cells]))
+    for row in run.control_rows:
+        cells = [*_describe(texts_of(run, row)), number(None), number(None)]
+        lines.append(Line([Cell(row.name), *cells], control=True))
+    caption = "Time is the generator's alone, with any loading that it does on first use."
+    caption += " People: each item's first reference." if run.control_rows else ""
+    header = [
+        "System",
+        "Commonest phrase",
+        "Words per text",
+        "Vocabulary",
+        "Distinct texts %",
+        "Distinct bigrams %",
+        "ms per item",
+        "Failed",
+    ]
+    return ResultTable("profile", "Length, variety and speed", header, lines, caption, 2)
+
+
+def _describe(texts: Sequence[str]) -> list[Cell]:
+    vocabulary: set[str] = set()
+    bigrams: Counter[tuple[str, str]] = Counter()
+    phrases: Counter[tuple[str, ...]] = Counter()
+    for text in texts:
+        tokens = split(text.lower())
+        vocabulary.update(tokens)
+        bigrams.update(pairwise(tokens))
+        # Once a text, and in order, so that a tie always goes the same way.
+        phrases.update(list(dict.fromkeys(zip(tokens, tokens[1:], tokens[2:], strict=False))))
+    phrase, times = (phrases.most_common(1) or [((), 0)])[0]
+    return [
+        Cell(f"{' '.join(phrase)} ({times / len(texts):.0%})" if times > 1 else MISSING),
+        number(mean_length(texts), ".1f"),
+        number(len(vocabulary), ",d"),
+        number(100 * len(set(texts)) / len(texts), ".1f"),
+        number(100 * len(bigrams) / bigrams.total() if bigrams else None, ".1f"),
+    ]

@@ -1,0 +1,1 @@
+"""A whole comparison: starting the systems, running them, and the folder that keeps it."""

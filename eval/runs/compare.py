@@ -1,0 +1,219 @@
+"""The function `compare`: read, match, generate, score, save."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from nlgkit.english.splitting import split
+from nlgkit.errors import Failure, PluginError, UsageError, unknown
+from nlgkit.eval.comparison import Buckets, Comparison, SystemRow
+from nlgkit.eval.inputs.aligning import common_items, gather, make_corpus
+from nlgkit.eval.inputs.reading import Boxes, Outputs, References, read_texts
+from nlgkit.eval.inputs.tokenizers import TokenizerName
+from nlgkit.eval.report import findings, tables
+from nlgkit.eval.report.display import pages
+from nlgkit.eval.report.export import FORMATS, to_text
+from nlgkit.eval.report.marks import marks
+from nlgkit.eval.report.page import GALLERY_ITEMS, REPORT
+from nlgkit.eval.runs.entrants import Generators, check_names, start_generators
+from nlgkit.eval.runs.folder import check_folder, write_run
+from nlgkit.eval.scoring.controls import make_controls
+from nlgkit.eval.scoring.evaluate import MetricLike, check_sampling, choose_metrics, evaluate
+from nlgkit.eval.synonyms import SynonymSource
+from nlgkit.formats.text import PathLike
+from nlgkit.inputs import Input
+from nlgkit.plugin.base import Corpus, Item
+from nlgkit.plugin.registry import Registry
+from nlgkit.progress import Progress
+
+if TYPE_CHECKING:
+    from nlgkit.frontend import Settings
+
+# The paper's Table 3 puts four objects and more together.
+MANY_OBJECTS = 4
+
+
+def compare(
+    source: Input | None = None,
+    *,
+    references: References | None = None,
+    generators: Generators | None = None,
+    systems: Mapping[str, Outputs] | None = None,
+    metrics: MetricLike | Iterable[MetricLike] | None = None,
+    boxes: Boxes | None = None,
+    synonyms: SynonymSource = None,
+    tokenize: TokenizerName | None = None,
+    samples: int = 1000,
+    seed: int = 0,
+    note: str | None = None,
+    output: PathLike | None = None,
+    plugins: Iterable[PathLike] = (),
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> Comparison:
+    """Run `generators` on `source`, and score them and other `systems` on the same items.
+
+    A generator is a spec such as `"glue:max_words=2"`, a `Generator`, or a function from a scene
+    to a text; by default all installed ones compete. With `output`, the run folder is written.
+    A plugin's fault raises nothing: it is among the result's `failures`.
+    """
+    systems = systems or {}
+    if not isinstance(systems, Mapping):
+        raise UsageError("systems must be a dict from each system's name to its outputs")
+    if source is None and (generators or not systems):
+        raise UsageError("give photos or triples to generate from, or systems' outputs alone")
+    # Everything that can be refused is tried before the first photo is parsed.
+    check_sampling(samples, seed)
+    inputs = list(_files(source, references, list(systems.values()), boxes, synonyms, plugins))
+    if output is not None:
+        check_folder(Path(output), inputs)
+    registry = Registry(plugins)
+    entrants, failures = ([], []) if source is None else start_generators(registry, generators)
+    check_names([*(entrant.name for entrant in entrants), *systems])
+    if not entrants and not systems:
+        raise PluginError(failures[0].message) if failures else UsageError("no system was named")
+    named = [metrics] if isinstance(metrics, str) or not isinstance(metrics, Iterable) else metrics
+    wanted = [metric for metric in named if metric is not None]
+    choose_metrics(registry, wanted, make_corpus([], tokenize or "caption", synonyms))
+    outputs = {name: read_texts(texts, f"the outputs of {name}") for name, texts in systems.items()}
+    truth = gather(registry, references, source, boxes, settings, progress, strict=False)
+    items, texts, left_out = common_items(truth, outputs)
+    parsed = truth.scenes.values.values() if truth.scenes else ()
+    failures += [each for each in parsed if isinstance(each, Failure)]
+    corpus = make_corpus(map(_anchored, items), tokenize or truth.tokenize, synonyms)
+
+    rows = []
+    scenes = [item.scene for item in corpus.items if item.scene]
+    for entrant in entrants:
+        row, failed = entrant.run(scenes, progress)
+        rows.append(row)
+        failures += failed
+    for name, theirs in texts.items():
+        rows.append(SystemRow(name, "file", f"Made elsewhere: {_named([systems[name]])}.", theirs))
+
+    result = evaluate(
+        rows,
+        corpus,
+        choose_metrics(registry, wanted, corpus),
+        controls=make_controls(registry, corpus, seed),
+        buckets=_buckets(corpus.items),
+        samples=samples,
+        seed=seed,
+        progress=progress,
+    )
+    result = replace(
+        result,
+        rows=list(_in_full(result, corpus, progress)),
+        failures=(*registry.problems, *failures, *result.failures),
+        left_out=tuple(left_out),
+        note=note,
+        source="outputs made elsewhere" if source is None else _named(truth.paths),
+        _presenter=_Presenter([*inputs, *truth.paths], brief=not wanted),
+    )
+    if output is not None:
+        result.save(output, progress=progress)
+    return result
+
+
+@dataclass(frozen=True)
+class _Presenter:
+    #: The files that saving must not write over.
+    inputs: Sequence[PathLike]
+    #: Whether the terminal gets the main metrics only.
+    brief: bool
+
+    def warnings(self, run: Comparison) -> list[str]:
+        return findings.warnings(run, brief=True)
+
+    def text(self, run: Comparison) -> str:
+        width = shutil.get_terminal_size((100, 0)).columns
+        shown = filter(None, (tables.paper(run), tables.leaderboard(run, self.brief)))
+        parts = [*(to_text(table, width) for table in shown), findings.verdict(run)]
+        return "\n\n".join(filter(None, parts))
+
+    def html(self, run: Comparison, remarks: Sequence[str]) -> str:
+        template = pages().get_template("report/notebook.html")
+        return template.render(table=tables.leaderboard(run), remarks=remarks)
+
+    def table(self, run: Comparison, format: str) -> str:
+        if format not in FORMATS:
+            raise UsageError(unknown("table format", format, FORMATS))
+        return FORMATS[format][1](tables.leaderboard(run))
+
+    def save(self, run: Comparison, folder: Path, progress: Progress | None) -> Path:
+        check_folder(folder, self.inputs)
+        write_run(run, folder, progress)
+        return folder / REPORT
+
+
+def _in_full(run: Comparison, corpus: Corpus, progress: Progress | None) -> Iterator[SystemRow]:
+    """The rows as the report shows them. They keep no hold on the metrics, which may be large."""
+    for done, row in enumerate(run.systems, 1):
+        pairs = enumerate(zip(row.texts, corpus.items, strict=True))
+        marked = [
+            marks(text, item, corpus) if n < GALLERY_ITEMS else [] for n, (text, item) in pairs
+        ]
+        yield replace(row, marks=marked, item_scores=dict(row.item_scores))
+        if progress:
+            progress("Marking words", done, len(run.systems))
+    yield from (replace(row, item_scores={}) for row in run.control_rows)
+
+
+def _buckets(items: Sequence[Item]) -> Buckets:
+    """By number of objects, or where nothing tells that, by the references' length."""
+    counts = [len(i.scene.entities) if i.scene else len(i.objects or ()) for i in items]
+    groups: dict[int, list[int]] = defaultdict(list)
+    if items[0].scene or items[0].objects is not None or not items[0].references:
+        for n, count in enumerate(counts if any(counts) else ()):
+            groups[min(count, MANY_OBJECTS)].append(n)
+        members = {f"{k}{'+' * (k == MANY_OBJECTS)}": groups[k] for k in sorted(groups)}
+        return Buckets("number of objects", members)
+    lengths = [round(fmean(len(split(text)) for text in item.references)) for item in items]
+    edges = [sorted(lengths)[len(items) * quarter // 4] for quarter in (1, 2, 3)]
+    for n, length in enumerate(lengths):
+        groups[bisect_left(edges, length)].append(n)
+    members = {_span([lengths[n] for n in groups[k]]): groups[k] for k in sorted(groups)}
+    return Buckets("words in the references", members)
+
+
+def _span(lengths: Sequence[int]) -> str:
+    least, most = min(lengths), max(lengths)
+    return str(least) if least == most else f"{least}–{most}"
+
+
+def _files(*arguments: object) -> Iterator[PathLike]:
+    """The files among the arguments, so that none of them is written over."""
+    for argument in arguments:
+        if isinstance(argument, list | tuple):
+            yield from _files(*argument)
+        elif isinstance(argument, str | os.PathLike) and (
+            os.fspath(argument) == "-" or os.path.isfile(argument)  # noqa: PTH113
+        ):
+            yield argument
+
+
+def _anchored(item: Item) -> Item:
+    """The run must find its photos from any working directory."""
+    if item.scene and item.scene.image:
+        image = os.path.abspath(item.scene.image)  # noqa: PTH100
+        return replace(item, scene=replace(item.scene, image=image))
+    return item
+
+
+def _named(sources: Sequence[object]) -> str:
+    """Only a path's last parts, since a report is passed around."""
+    paths = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
+    if len(paths) != 1:
+        return f"{len(paths):,} photos" if paths else "passed from Python"
+    if str(paths[0]) == "-":
+        return "standard input"
+    parts = Path(os.path.abspath(paths[0])).parts[1:]  # noqa: PTH100
+    return "/".join(parts[-2:] if paths[0].is_dir() else parts[-1:])

@@ -1,0 +1,1 @@
+"""From items and texts to numbers: scores, controls, significance and correlations."""

@@ -1,0 +1,147 @@
+"""The function `correlate`: how well each metric agrees with people's ratings of the same texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nlgkit.errors import Failure, InputError, UsageError
+from nlgkit.eval.comparison import SystemRow
+from nlgkit.eval.inputs.aligning import Aligner, GroundTruth, gather, make_corpus
+from nlgkit.eval.inputs.reading import Boxes, Outputs, References, read_texts
+from nlgkit.eval.inputs.tokenizers import TokenizerName
+from nlgkit.eval.scoring.evaluate import MetricLike, choose_metrics, evaluate
+from nlgkit.eval.synonyms import SynonymSource
+from nlgkit.formats.ids import some
+from nlgkit.formats.judgements import Judgement, read_judgements
+from nlgkit.formats.text import PathLike
+from nlgkit.inputs import Input
+from nlgkit.plugin.registry import Registry
+from nlgkit.progress import Progress
+
+
+@dataclass(frozen=True)
+class Correlation:
+    """Over `n` pairs. Each is from -1 to 1, or None where one side never varies."""
+
+    n: int
+    pearson: float | None = None
+    spearman: float | None = None
+    kendall_b: float | None = None
+    kendall_c: float | None = None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """By metric: the correlation with people, the signature, and why any metric has no scores."""
+
+    correlations: Mapping[str, Correlation]
+    signatures: Mapping[str, str]
+    reasons: Mapping[str, str]
+    texts: int
+    left_out: tuple[str, ...]
+    failures: tuple[Failure, ...]
+
+
+def correlate(
+    ratings: PathLike,
+    references: References | None = None,
+    *,
+    column: str | None = None,
+    systems: Mapping[str, Outputs] | None = None,
+    metrics: MetricLike | Iterable[MetricLike] | None = None,
+    scenes: Input | None = None,
+    boxes: Boxes | None = None,
+    tokenize: TokenizerName | None = None,
+    synonyms: SynonymSource = None,
+    plugins: Iterable[PathLike] = (),
+    progress: Progress | None = None,
+) -> Agreement:
+    """Score the rated texts, and correlate the scores with the ratings, a judge to a pair.
+
+    `systems` supplies the texts where the ratings name only the system that wrote them.
+    """
+    registry = Registry(plugins)
+    judged = read_judgements(ratings, column)
+    truth = gather(registry, references, scenes, boxes, progress=progress)
+    if not truth.ids:
+        raise UsageError("there is nothing to score against: give references, scenes or boxes")
+    judged, left_out = _with_texts(_with_ids(judged, truth), truth, systems or {}, ratings)
+    ids = list(dict.fromkeys(judgement.id for judgement in judged))
+    items = dict(zip(ids, Aligner(ids).items(truth), strict=True))
+
+    corpus = make_corpus([items[j.id] for j in judged], tokenize or truth.tokenize, synonyms)
+    rated = SystemRow("rated", "file", texts=[judgement.text or "" for judgement in judged])
+    run = evaluate([rated], corpus, choose_metrics(registry, metrics, corpus), progress=progress)
+    people = [rating for judgement in judged for rating in judgement.ratings]
+    found = {}
+    for name, scores in run.rows[0].item_scores.items():
+        each = [score for score, j in zip(scores, judged, strict=True) for _ in j.ratings]
+        found[name] = correlations(each, people)
+    totals = run.rows[0].scores.items()
+    return Agreement(
+        found,
+        signatures={name: total.signature for name, total in totals},
+        reasons={name: total.reason for name, total in totals if total.reason},
+        texts=len(judged),
+        left_out=tuple(left_out),
+        failures=(*registry.problems, *run.failures),
+    )
+
+
+def correlations(xs: Sequence[float | None], ys: Sequence[float | None]) -> Correlation:
+    """Pairs that hold a None are left out."""
+    pairs = [(x, y) for x, y in zip(xs, ys, strict=True) if x is not None and y is not None]
+    # Rounded, so that two equal scores tie however they were computed.
+    x, y = np.array(pairs, dtype=np.float64).reshape(-1, 2).round(9).T
+    if min(len(set(x)), len(set(y))) < 2:
+        return Correlation(len(pairs))
+    from scipy import stats  # a second to import, which a report without ratings must not pay
+
+    taus = (stats.kendalltau(x, y, variant=variant) for variant in "bc")
+    results = (stats.pearsonr(x, y), stats.spearmanr(x, y), *taus)
+    return Correlation(len(pairs), *(float(result.statistic) for result in results))
+
+
+def _with_ids(judged: Sequence[Judgement], truth: GroundTruth) -> list[Judgement]:
+    """WebNLG's ratings say 3 for the entry Id3."""
+    known = set(truth.ids)
+    return [
+        replace(j, id=f"Id{j.id}") if j.id not in known and f"Id{j.id}" in known else j
+        for j in judged
+    ]
+
+
+def _with_texts(
+    judged: Sequence[Judgement], truth: GroundTruth, systems: Mapping[str, Outputs], path: PathLike
+) -> tuple[list[Judgement], list[str]]:
+    """The judgements whose text can be found, and a sentence on each kind that is left out."""
+    wanted = {j.system for j in judged if j.text is None and j.system}
+    kept = [j for j in judged if j.text is not None]
+    for name in sorted(wanted & systems.keys()):
+        own = [j for j in judged if j.system == name]
+        outputs = replace(truth.with_ids(read_texts(systems[name])), has_ids=True)
+        texts = Aligner(list({j.id: None for j in own})).take(outputs, "output")
+        kept += [replace(j, text=texts[j.id]) for j in own if j.text is None]
+    left_out = []
+    if absent := sorted(wanted - systems.keys()):
+        left_out.append(
+            f"The ratings of {some(absent)} are left out: their outputs were not given."
+        )
+
+    quoted = [(j, *j.reference) for j in judged if j.reference]
+    if quoted and truth.references is None:
+        raise UsageError("these ratings point at captions by id; give their file as the references")
+    captions = Aligner(list({id: None for _, id, _ in quoted})).take(truth.references, "captions")
+    for judgement, id, nth in quoted:
+        if nth >= len(captions[id]):
+            raise InputError(f"{id} has no caption #{nth}", path, judgement.place)
+        if id != judgement.id:
+            kept.append(replace(judgement, text=captions[id][nth]))
+    if own_captions := sum(id == judgement.id for judgement, id, _ in quoted):
+        left_out.append(f"{own_captions:,} texts are left out: each is one of its own references.")
+    if not kept:
+        raise InputError(f"no rated text is left to score. {' '.join(left_out)}", path)
+    return kept, left_out
