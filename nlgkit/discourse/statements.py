@@ -10,7 +10,7 @@ from nlgkit.discourse.aggregation import Message, is_reflexive
 from nlgkit.discourse.grouping import is_named
 from nlgkit.discourse.mentions import Mention, Reference
 from nlgkit.discourse.referring import Referrer
-from nlgkit.english.prepositions import is_preposition
+from nlgkit.english.vocabulary import is_preposition
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,10 @@
 """English words and their forms, for any noun. Imports nothing heavy."""
 
-from nlgkit.english.articles import article
 from nlgkit.english.nouns import forms, is_mass, is_plural, plural, singular, spelling, unit
 from nlgkit.english.numbers import number_word, ordinal
 from nlgkit.english.phrases import (
     adjectives,
+    article,
     counted,
     determiner,
     indefinite,
@@ -12,8 +12,16 @@ from nlgkit.english.phrases import (
     modified,
     sentence,
 )
-from nlgkit.english.prepositions import converse, preposition_group
-from nlgkit.english.vocabulary import COLOURS, MODIFIERS, NOUNS, PLACES, PREPOSITIONS, STUFF
+from nlgkit.english.vocabulary import (
+    COLOURS,
+    MODIFIERS,
+    NOUNS,
+    PLACES,
+    PREPOSITIONS,
+    STUFF,
+    converse,
+    preposition_group,
+)
 
 __all__ = [
     "COLOURS",

@@ -7,10 +7,17 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 
 from nlgkit import english
-from nlgkit.facts import names
-from nlgkit.facts.phrases import Being, Phrases
+from nlgkit.english.verbs import (
+    verb_of,
+)
+from nlgkit.facts.phrases import Being, Phrases, head
+from nlgkit.facts.predicates import (
+    agent_verb,
+    event_verb,
+    listed,
+    predicate_words,
+)
 from nlgkit.facts.values import WHEN, Sort, display, sort_of
-from nlgkit.facts.words import agent_verb, event_verb, listed, predicate_words, verb_of
 from nlgkit.scene import Entity, Scene
 
 # A sign of a person outweighs any other: calling someone "it" is the worse mistake.
@@ -67,5 +74,5 @@ def _by_noun(entity: Entity, phrases: Phrases) -> Being | None:
     if qualifier := _QUALIFIER.search(entity.noun):
         return None if _TRADE.search(qualifier[1]) else "thing"
     name = display(entity)
-    family = names.head(name) in phrases.names.take_the
+    family = head(name) in phrases.names.take_the
     return "thing" if family or _NOT_A_PERSON.search(name) else None

@@ -6,9 +6,12 @@ from collections.abc import Set
 
 from nlgkit import english
 from nlgkit.facts.phrases import Being, Phrases, guessed
+from nlgkit.facts.predicates import (
+    listed,
+    predicate_words,
+)
 from nlgkit.facts.values import sort_of
 from nlgkit.facts.wording import Wording
-from nlgkit.facts.words import listed, predicate_words
 from nlgkit.scene import Entity
 
 

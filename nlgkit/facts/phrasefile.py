@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar, get_args
 
 from nlgkit.errors import InputError, unknown
-from nlgkit.facts.names import Names
-from nlgkit.facts.phrases import LIST_OF, Being, Phrases, Usage
+from nlgkit.facts.phrases import LIST_OF, Being, Names, Phrases, PredicateUsage
 from nlgkit.facts.wording import Wording
 from nlgkit.formats.files import write_text
 from nlgkit.formats.records import brief, check_format
@@ -76,16 +75,16 @@ def _parse(text: str, path: str | os.PathLike[str]) -> dict[str, Any]:
         raise InputError(f"not a phrases file, which is TOML: {error}", path) from None
 
 
-def _usage(table: dict[str, Any]) -> Usage:
+def _usage(table: dict[str, Any]) -> PredicateUsage:
     _only(table, _FIELDS)
-    position = table.get("position", Usage.position)
+    position = table.get("position", PredicateUsage.position)
     if type(position) not in (int, float) or not 0 <= position <= 1:
         raise InputError(f"position must be a number from 0 to 1, not {brief(position)}")
     for key in ("subject", "object"):
         if key in table and table[key] not in get_args(Being):
             raise InputError(unknown(key, str(table[key]), get_args(Being)))
     beside = _typed(table.get("beside", {}), dict, "beside")
-    return Usage(
+    return PredicateUsage(
         {key: tuple(map(_wording, _texts(table, key))) for key in _LISTS if key in table},
         {other: _wording(_typed(text, str, f"beside.{other}")) for other, text in beside.items()},
         position,
@@ -135,7 +134,7 @@ def _only(table: Mapping[str, Any], keys: tuple[str, ...]) -> None:
             raise InputError(unknown("key", key, keys))
 
 
-def _usage_lines(usage: Usage) -> Iterator[str]:
+def _usage_lines(usage: PredicateUsage) -> Iterator[str]:
     yield from (_list(key, map(str, usage.lists[key])) for key in _LISTS if key in usage.lists)
     yield from (f"beside.{_key(other)} = {_text(str(w))}" for other, w in usage.beside.items())
     yield f"position = {usage.position}"

@@ -1,4 +1,4 @@
-"""What is known of how predicates and names are worded, and the clause for any triple."""
+"""What is known of how predicates and names are worded, and the wordings for any triple."""
 
 from __future__ import annotations
 
@@ -9,12 +9,15 @@ from functools import lru_cache
 from typing import Literal
 
 from nlgkit import english
-from nlgkit.facts.guess import guess
-from nlgkit.facts.names import Names
+from nlgkit.facts.predicates import (
+    predicate_words,
+)
+from nlgkit.facts.rules import guess
 from nlgkit.facts.values import WHEN, Sort, display, sort_of
 from nlgkit.facts.wording import Clause, Wording
-from nlgkit.facts.words import predicate_words
 from nlgkit.scene import Entity
+
+_COMPLEMENT = re.compile(r"(\S+ (?:of|for)) ")
 
 Being = Literal["person", "thing"]
 
@@ -34,13 +37,38 @@ _SUBSTITUTES: Mapping[Sort, tuple[str, ...]] = {
     "number": ("measures", "wordings"),
     "measure": ("numbers", "wordings"),
 }
-# A capital that only starts the name, as in "Test pilot" but not "American football".
 _FLAGS = ("yes", "no", "true", "false")
+# A capital that only starts the name, as in "Test pilot" but not "American football".
 _COMMON_NOUN = re.compile(r"(?![A-Z]\w*(?:an|ish|ese|nch)[ -])[A-Z][a-z][^A-Z]+")
 
 
 @dataclass(frozen=True)
-class Usage:
+class Names:
+    """Single `spellings`, and the heads of names that `take_the` or that people `drop`."""
+
+    take_the: frozenset[str] = frozenset()
+    drop: frozenset[str] = frozenset()
+    spellings: Mapping[str, str] = field(default_factory=dict)
+
+    def spell(self, name: str) -> str:
+        if name in self.spellings:
+            return self.spellings[name]
+        if (word := head(name)) in self.drop:
+            return name.removesuffix(f" {word}")
+        return f"the {name}" if word in self.take_the else name
+
+
+def head(name: str) -> str:
+    """What tells a name's family: `Party` in `Labour Party`, `Bank of` in `Bank of England`."""
+    name = name.partition(", ")[0]
+    if " " not in name or name.lower().startswith(("the ", "a ", "an ")):
+        return ""
+    found = _COMPLEMENT.search(name)
+    return found[1] if found else name.rpartition(" ")[2]
+
+
+@dataclass(frozen=True)
+class PredicateUsage:
     """How one predicate is used: a table of the phrases file, whose header explains each field."""
 
     lists: Mapping[str, tuple[Wording, ...]] = field(default_factory=dict)
@@ -52,13 +80,15 @@ class Usage:
     comma_after: tuple[str, ...] = ()
 
 
-_UNKNOWN = Usage()
+_UNKNOWN = PredicateUsage()
 
 
 class Phrases:
     """Wordings of predicates and spellings of names. What it lacks is worded by rule."""
 
-    def __init__(self, usages: Mapping[str, Usage] | None = None, names: Names | None = None):
+    def __init__(
+        self, usages: Mapping[str, PredicateUsage] | None = None, names: Names | None = None
+    ):
         self.usages = dict(usages or {})
         self.names = names or Names()
         self._by_words = {_key(predicate): usage for predicate, usage in self.usages.items()}
@@ -75,14 +105,14 @@ class Phrases:
     def knows(self, predicate: str) -> bool:
         return _key(predicate) in self._by_words
 
-    def usage(self, predicate: str) -> Usage:
+    def usage(self, predicate: str) -> PredicateUsage:
         """The predicate's entry, or else what the entry of its last word says of its objects."""
         if usage := self.usages.get(predicate) or self._by_words.get(_key(predicate)):
             return usage
         head = self._by_words.get(_head(predicate))
         if not head:
             return _UNKNOWN
-        return Usage(position=head.position, object=head.object, lowercase=head.lowercase)
+        return PredicateUsage(position=head.position, object=head.object, lowercase=head.lowercase)
 
     def wordings(self, predicate: str, object: Entity) -> tuple[Wording, ...]:
         """Best first. At least one starts with the subject."""

@@ -7,6 +7,10 @@ from dataclasses import replace
 from itertools import groupby
 
 from nlgkit import english
+from nlgkit.english.verbs import (
+    is_participle,
+    plural_verb,
+)
 from nlgkit.facts.beings import beings
 from nlgkit.facts.choosing import names_place
 from nlgkit.facts.phrases import Phrases
@@ -14,7 +18,6 @@ from nlgkit.facts.planning import Sentence, plan
 from nlgkit.facts.referring import Referrer
 from nlgkit.facts.statements import Said, Statement, statements
 from nlgkit.facts.wording import Clause, spaced
-from nlgkit.facts.words import is_participle, plural_verb
 from nlgkit.scene import Entity, Scene
 
 

@@ -6,11 +6,17 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nlgkit import english
+from nlgkit.english.verbs import (
+    is_participle,
+    is_past,
+)
 from nlgkit.facts.choosing import Chooser
 from nlgkit.facts.phrases import Being, Phrases
+from nlgkit.facts.predicates import (
+    PREPOSITIONS,
+)
 from nlgkit.facts.values import sort_of
 from nlgkit.facts.wording import Wording
-from nlgkit.facts.words import PREPOSITIONS, is_participle, is_past
 from nlgkit.scene import Entity, Scene
 
 # How many statements back to look for one to extend; it keeps a huge scene linear.

@@ -6,7 +6,17 @@ import re
 from dataclasses import dataclass, replace
 
 from nlgkit import english
-from nlgkit.facts import words
+from nlgkit.english.verbs import (
+    INTRANSITIVE,
+    inflect,
+    is_past,
+    lemma,
+    plural_verb,
+    verb_of,
+)
+from nlgkit.facts.predicates import (
+    listed,
+)
 from nlgkit.facts.values import WHEN, Sort
 from nlgkit.scene import Entity
 
@@ -62,7 +72,7 @@ class Wording:
         if not self.attribute or self.before or self.verb not in ("is", "was"):
             return self
         attribute = english.plural(self.attribute)
-        return replace(self, attribute=attribute, verb=words.plural_verb(self.verb))
+        return replace(self, attribute=attribute, verb=plural_verb(self.verb))
 
     def clause(self, subject: Entity, object: Entity, complement: str) -> Clause:
         before, after = self.before, self.after
@@ -102,11 +112,11 @@ class Clause:
 
     @property
     def lemma(self) -> str:
-        return words.lemma(self.verb)
+        return lemma(self.verb)
 
     @property
     def past(self) -> bool:
-        return words.is_past(self.verb)
+        return is_past(self.verb)
 
     def verb_phrase(self, object_words: str | None = None) -> str:
         """`was born in Wheeler`."""
@@ -129,11 +139,11 @@ class Clause:
 
 def of_participle(word: str, tail: str, sort: Sort, adverb: str = "") -> Wording:
     """From a word that may be a past tense or a participle: `died in`, but `was founded in`."""
-    verb = words.verb_of(word, "participle")
-    stative = (tail == "of" or word in words.listed("verbs", "stative")) and sort not in WHEN
-    intransitive = verb in words.listed("verbs", "intransitive") and not tail.startswith("by")
+    verb = verb_of(word, "participle")
+    stative = (tail == "of" or word in listed("verbs", "stative")) and sort not in WHEN
+    intransitive = verb in INTRANSITIVE and not tail.startswith("by")
     if not adverb and (not tail or (intransitive and not stative)):
-        return Wording(words.past(verb) if verb else word, tail)
+        return Wording(inflect(verb, "past") if verb else word, tail)
     if intransitive:
         return Wording("has", spaced(adverb, word, tail))
     return Wording("is" if stative else "was", spaced(adverb, word, tail))

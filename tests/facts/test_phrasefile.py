@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlgkit import InputError, facts
-from nlgkit.facts.names import Names
-from nlgkit.facts.phrases import Usage
+from nlgkit.facts.phrases import Names, PredicateUsage
 from nlgkit.plugin.registry import Registry
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "phrases-1.toml"
@@ -55,7 +54,9 @@ def test_what_is_saved_reads_back_equal(tmp_path):
 @given(st.text(st.characters(max_codepoint=0x2FF), min_size=1).filter(str.strip))
 def test_any_predicate_or_name_can_be_saved(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any.toml"
-    phrases = facts.Phrases({text: Usage(comma_after=(text,))}, Names(spellings={text: text}))
+    phrases = facts.Phrases(
+        {text: PredicateUsage(comma_after=(text,))}, Names(spellings={text: text})
+    )
     facts.save_phrases(phrases, path)
     again = facts.load_phrases(path)
     assert (again.usages, again.names) == (phrases.usages, phrases.names)

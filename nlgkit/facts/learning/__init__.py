@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from nlgkit.english.verbs import is_past
 from nlgkit.errors import InputError
-from nlgkit.facts.guess import guess
-from nlgkit.facts.learning import habits, ranking
-from nlgkit.facts.learning.marking import Example, Fact, example
-from nlgkit.facts.learning.spellings import learn_names
-from nlgkit.facts.phrases import LIST_OF, Phrases, Usage
+from nlgkit.facts.learning import habits, wordings
+from nlgkit.facts.learning.marking import Fact, MarkedScene, example
+from nlgkit.facts.phrases import LIST_OF, Phrases, PredicateUsage
+from nlgkit.facts.predicates import predicate_words
+from nlgkit.facts.rules import guess
 from nlgkit.facts.values import sort_of
-from nlgkit.facts.words import is_past, predicate_words
 from nlgkit.progress import Progress
 from nlgkit.scene import Scene
 
@@ -34,7 +34,7 @@ def learn_phrases(
     return _from_examples(examples, report)
 
 
-def _from_examples(examples: Sequence[Example], report: Progress) -> Phrases:
+def _from_examples(examples: Sequence[MarkedScene], report: Progress) -> Phrases:
     by_predicate: dict[str, list[Fact]] = defaultdict(list)
     for fact in (fact for each in examples for fact in each.facts()):
         by_predicate[fact.predicate].append(fact)
@@ -53,17 +53,17 @@ def _from_examples(examples: Sequence[Example], report: Progress) -> Phrases:
         lowercase = habits.is_lowercased(facts)
         mixed = habits.are_mixed((fact.subject for fact in facts), beings)
         ranked = {
-            key: ranking.rank(some, lowercase=lowercase, mixed=mixed, events=events)
+            key: wordings.rank(some, lowercase=lowercase, mixed=mixed, events=events)
             for key, some in sorted(by_list.items())
         }
-        usages[predicate] = Usage(
+        usages[predicate] = PredicateUsage(
             {key: found.wordings for key, found in ranked.items() if found.wordings},
             ranked["wordings"].beside if "wordings" in ranked else {},
-            positions.get(predicate, Usage.position),
+            positions.get(predicate, PredicateUsage.position),
             habits.being_of((fact.subject for fact in facts), beings),
             habits.being_of((fact.object for fact in facts), beings),
             lowercase,
             tuple(sorted(commas.get(predicate, ()))),
         )
         report("Learning wordings", len(usages), len(by_predicate))
-    return Phrases(usages, learn_names(examples))
+    return Phrases(usages, habits.learn_names(examples))

@@ -1,13 +1,15 @@
-"""What the texts show of a predicate besides its wording: its place, its commas, its pronouns."""
+"""What the texts show besides wordings: the order of facts, commas, pronouns, and names."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise, permutations
 
-from nlgkit.facts.learning.marking import Example, Fact, Marked, Mention
-from nlgkit.facts.phrases import Being
+from nlgkit.facts.learning.marking import Fact, Marked, MarkedScene, Naming
+from nlgkit.facts.phrases import Being, Names, head
+from nlgkit.facts.values import sort_of, written
 
 # Shares of the texts, tuned on WebNLG's dev set. They are under a half because the other texts
 # do many different things, or start a sentence with the word.
@@ -23,13 +25,19 @@ _PRONOUNS: dict[str, Being] = {
     **dict.fromkeys(("it", "its", "which", "where"), "thing"),
 }
 
+# A habit passes to all names with one head once this share of the known ones has it.
+FAMILY_SHARE = 0.6
+# A capitalised last word may be a surname, so one name cannot speak for it.
+MIN_NAMES_FOR_THE = 2
+MIN_NAMES_TO_DROP = 5
 
-def positions(examples: Iterable[Example]) -> dict[str, float]:
+
+def positions(examples: Iterable[MarkedScene]) -> dict[str, float]:
     """How late each predicate comes among the facts of its subject, from 0 to 1."""
     places = defaultdict(list)
     for example in examples:
         for text in example.texts:
-            order = list(dict.fromkeys(t.noun for t in text if isinstance(t, Mention)))
+            order = list(dict.fromkeys(t.noun for t in text if isinstance(t, Naming)))
             siblings = defaultdict(list)
             for subject, predicate, object in example.triples:
                 if object in order:
@@ -40,7 +48,7 @@ def positions(examples: Iterable[Example]) -> dict[str, float]:
     return {p: round((sum(found) + 1) / (len(found) + 2), 2) for p, found in places.items()}
 
 
-def commas(examples: Iterable[Example]) -> dict[str, list[str]]:
+def commas(examples: Iterable[MarkedScene]) -> dict[str, list[str]]:
     """For each predicate, those after whose object its own needs only a comma: `Paris, France`."""
     chances: Counter[tuple[str, str]] = Counter()
     taken: Counter[tuple[str, str]] = Counter()
@@ -65,11 +73,11 @@ def commas(examples: Iterable[Example]) -> dict[str, list[str]]:
 
 def _comma_pairs(text: Marked) -> Iterator[tuple[str, str]]:
     for first, joint, second in zip(text, text[1:], text[2:], strict=False):
-        if isinstance(first, Mention) and joint == "," and isinstance(second, Mention):
+        if isinstance(first, Naming) and joint == "," and isinstance(second, Naming):
             yield first.noun, second.noun
 
 
-def beings(examples: Iterable[Example]) -> dict[str, Being]:
+def beings(examples: Iterable[MarkedScene]) -> dict[str, Being]:
     """Which nouns are people, by the pronouns that texts use where only one noun can be meant."""
     votes: dict[str, Counter[Being]] = defaultdict(Counter)
     for example in examples:
@@ -80,7 +88,7 @@ def beings(examples: Iterable[Example]) -> dict[str, Being]:
                 if word not in _PRONOUNS:
                     continue
                 if word.startswith("wh"):
-                    if isinstance(before, Mention) and before.noun in subjects:
+                    if isinstance(before, Naming) and before.noun in subjects:
                         votes[before.noun][_PRONOUNS[word]] += 1
                 elif len(subjects) == 1:
                     votes[next(iter(subjects))][_PRONOUNS[word]] += 1
@@ -104,7 +112,49 @@ def is_lowercased(facts: Sequence[Fact]) -> bool:
     votes: dict[str, list[bool]] = defaultdict(list)
     for fact in facts:
         if fact.object[0].isupper() and fact.object[1:].islower():
-            mentions = (t for text in fact.texts for t in text if isinstance(t, Mention))
+            mentions = (t for text in fact.texts for t in text if isinstance(t, Naming))
             votes[fact.object] += [m.surface.islower() for m in mentions if m.noun == fact.object]
     shares = [sum(found) / len(found) for found in votes.values() if found]
     return sum(shares) > LOWERCASE_SHARE * len(shares)
+
+
+def learn_names(examples: Iterable[MarkedScene]) -> Names:
+    mentions = defaultdict(list)
+    for token in (token for example in examples for text in example.texts for token in text):
+        if isinstance(token, Naming) and sort_of(token.noun) == "other":
+            mentions[written(token.noun)].append(token)
+    the = {name: _mostly([m.the for m in found]) for name, found in mentions.items()}
+    dropped = {
+        name: _mostly([f"{m.surface} {head(name)}" == name for m in found])
+        for name, found in mentions.items()
+    }
+    families = Names(
+        frozenset(
+            word
+            for word, count in _families(the).items()
+            if count >= MIN_NAMES_FOR_THE or word.rpartition(" ")[2].islower()
+        ),
+        frozenset(word for word, count in _families(dropped).items() if count >= MIN_NAMES_TO_DROP),
+    )
+    usual = {
+        name: "the " * the[name] + _usual_case(name, mentions[name])
+        for name in sorted(mentions)
+        if head(name) not in families.drop
+    }
+    return replace(families, spellings={n: s for n, s in usual.items() if s != families.spell(n)})
+
+
+def _families(holds: Mapping[str, bool]) -> dict[str, int]:
+    """The heads whose names mostly have the habit, with the number that do."""
+    members = Counter(map(head, holds))
+    having = Counter(head(name) for name, held in holds.items() if held)
+    return {w: n for w, n in having.items() if len(w) > 2 and n >= FAMILY_SHARE * members[w]}
+
+
+def _usual_case(name: str, mentions: list[Naming]) -> str:
+    small = name[1:].islower() and _mostly([mention.surface.islower() for mention in mentions])
+    return name.lower() if small else name
+
+
+def _mostly(votes: list[bool]) -> bool:
+    return 2 * sum(votes) > len(votes)

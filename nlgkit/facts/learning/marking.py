@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from nlgkit.english.splitting import split
-from nlgkit.facts.mentions import Span, find
+from nlgkit.facts.values import Span, find
 from nlgkit.scene import Scene
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Naming:
     """`noun` as the text has it: `surface`, after `the` or not."""
 
     noun: str
@@ -20,12 +20,12 @@ class Mention:
     the: bool
 
 
-Token = str | Mention
+Token = str | Naming
 Marked = tuple[Token, ...]
 
 
 @dataclass(frozen=True)
-class Example:
+class MarkedScene:
     """A scene's triples, as nouns and predicates, with its texts."""
 
     triples: tuple[tuple[str, str, str], ...]
@@ -51,9 +51,9 @@ class Fact:
     siblings: frozenset[str]
 
 
-def example(scene: Scene, texts: Iterable[str]) -> Example:
+def example(scene: Scene, texts: Iterable[str]) -> MarkedScene:
     triples = tuple((s.noun, predicate, o.noun) for s, predicate, o in scene.triples())
-    return Example(triples, tuple(mark(text, scene) for text in texts))
+    return MarkedScene(triples, tuple(mark(text, scene) for text in texts))
 
 
 def mark(text: str, scene: Scene) -> Marked:
@@ -64,7 +64,7 @@ def mark(text: str, scene: Scene) -> Marked:
     for (start, end), noun in sorted(_spans(text, scene).items()):
         tokens += split(text[position:start], punctuation=True)
         the = bool(tokens) and tokens[-1] in ("the", "The")
-        tokens[len(tokens) - the :] = [Mention(noun, text[start:end], the)]
+        tokens[len(tokens) - the :] = [Naming(noun, text[start:end], the)]
         position = end
     return (*tokens, *split(text[position:], punctuation=True))
 

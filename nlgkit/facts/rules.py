@@ -1,0 +1,238 @@
+"""Wordings by rule, from a predicate's own words and the sort of its object."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from nlgkit import english
+from nlgkit.english.verbs import (
+    AUXILIARIES,
+    INTRANSITIVE,
+    inflect,
+    is_participle,
+    is_past,
+    verb_of,
+)
+from nlgkit.facts.predicates import (
+    DETERMINERS,
+    PREPOSITIONS,
+    Words,
+    agent_verb,
+    event_verb,
+    listed,
+    preposition_after,
+)
+from nlgkit.facts.values import WHEN, Sort
+from nlgkit.facts.wording import Wording, of_participle
+
+_ADVERBS = ("also", "first", "last", "once")
+
+
+@lru_cache(maxsize=4096)
+def guess(words: Words, sort: Sort, *, things: bool = False) -> tuple[Wording, ...]:
+    """Grammatical wordings, best first. Between `things`, a doubtful word is taken for a verb."""
+    if words[0] == "has" and _is_noun_phrase(words[1:]):
+        return _as_noun(words[1:], sort)
+    wording = (
+        _as_auxiliary(words, sort)
+        or _as_participle(words, sort)
+        or _as_verb(words, sort, things)
+        or _as_relation(words)
+    )
+    return (wording,) if wording else _as_noun(words, sort)
+
+
+def _is_noun_phrase(words: Words) -> bool:
+    function_words = PREPOSITIONS | DETERMINERS | {"been"}
+    if not words or {words[0], words[-1]} & function_words:
+        return False
+    return len(words) > 1 or not is_participle(words[0])
+
+
+def _as_auxiliary(words: Words, sort: Sort) -> Wording | None:
+    """`isPartOf`, `isA`, `wasBornIn`, `canSpeak`, `isActive`."""
+    if words[0] not in AUXILIARIES:
+        return None
+    verb, rest = {"are": "is", "were": "was", "have": "has"}.get(words[0], words[0]), words[1:]
+    if verb not in ("is", "was") or not rest or rest[-1] in DETERMINERS:
+        return Wording(verb, " ".join(rest))
+    if rest[-1] in PREPOSITIONS:
+        return Wording(verb, _with_article(rest))
+    if sort in WHEN and is_participle(rest[-1]):
+        return Wording(verb, " ".join((*rest, WHEN[sort])))
+    if PREPOSITIONS.intersection(rest):
+        return Wording(verb, _with_kind(rest))
+    # What is left is a flag, whose object is "true" or "no".
+    return Wording("is", attribute=" ".join((*rest, "status")))
+
+
+def _as_participle(words: Words, sort: Sort) -> Wording | None:
+    """`foundedBy`, `died`, `firstAired`, `addedToTheRegister`."""
+    adverb = words[0] if words[1:] and (words[0] in _ADVERBS or words[0].endswith("ly")) else ""
+    word, *rest = words[bool(adverb) :]
+    if not is_participle(word) or (verb_of(word, "base") and not rest and sort not in WHEN):
+        return None
+    if not rest:
+        preposition = WHEN.get(sort) or preposition_after(word)
+        return of_participle(word, preposition, sort, adverb)
+    if rest[-1] in PREPOSITIONS:
+        return of_participle(word, " ".join(rest), sort, adverb)
+    if rest[0] in PREPOSITIONS:
+        tail = " ".join((*rest, WHEN[sort])) if sort in WHEN else _with_kind(tuple(rest))
+        return of_participle(word, tail, sort, adverb)
+    return None
+
+
+def _as_verb(words: Words, sort: Sort, things: bool) -> Wording | None:
+    """`wrote`, `worksAt`, `competeIn`, `chase`, `sittingOn`, `starring`."""
+    first, rest = words[0], " ".join(words[1:])
+    governs = bool(rest) and words[-1] in PREPOSITIONS
+    if rest and not governs:
+        # "speaksLanguage" starts with a verb, but "workPlace" and "recordsSold" do not.
+        acts = verb_of(first, "present") and not is_participle(words[-1])
+        return Wording(first, _with_kind(words[1:])) if acts and sort == "other" else None
+    noun_like = not things and (
+        words[1:] == ("of",) or (not rest and first in listed("verbs", "rather_nouns"))
+    )
+    if noun_like or (sort != "other" and not governs and not is_past(first)):
+        return None
+    if is_past(first) or verb_of(first, "present"):
+        return Wording(first, rest)
+    if verb := verb_of(first, "ing"):
+        if things or governs:
+            return Wording("is", " ".join(words))
+        return Wording(inflect(verb, "present")) if verb in INTRANSITIVE else None
+    if not (things or governs) or first in PREPOSITIONS | listed("heads", "adjectives"):
+        return None
+    if verb_of(first, "base"):
+        return Wording(inflect(first, "present"), rest)
+    if first.endswith("ing") and len(first) > 5:
+        return Wording("is", " ".join(words))
+    return Wording(first, rest) if first.endswith("s") and english.is_plural(first) else None
+
+
+def _as_relation(words: Words) -> Wording | None:
+    """`near`, `memberOf`, `musicBy`, `similar`, `inLeague`."""
+    if len(words) == 1 and (preposition := preposition_after(words[0])):
+        return Wording("is", f"{words[0]} {preposition}")
+    if words[-1] == "by" and len(words) > 1 and not is_participle(words[-2]):
+        return Wording("has", " ".join(words))
+    if words[-1] in PREPOSITIONS or words[-1] == "than":
+        return Wording("is", _with_article(words))
+    if words[0] in ("at", "by", "from", "in", "of", "on", "to", "with"):
+        return Wording("is", _with_kind(words))
+    return None
+
+
+def _with_kind(words: Words) -> str:
+    """Ends in the kind of thing that the object is: `part of the conflict`, `the language`."""
+    at = max((n + 1 for n, word in enumerate(words) if word in PREPOSITIONS), default=0)
+    article = () if words[at] in DETERMINERS else ("the",)
+    return " ".join((*words[:at], *article, *words[at:]))
+
+
+def _with_article(words: Words) -> str:
+    """`a member of`, `the capital of`, `part of`, `in front of`, `taller than`."""
+    text, head = " ".join(words), words[-2:][0]
+    if (
+        words[0] in PREPOSITIONS | DETERMINERS
+        or words[-1] == "than"
+        or head in listed("heads", "adjectives")
+        or head.endswith(("able", "ible", "ing", "ous"))
+        or any(map(is_participle, (words[0], head)))
+        or english.is_plural(head)
+    ):
+        return text
+    one_of_many = words[-1] != "of" or head in listed("heads", "one_of_many")
+    return f"{english.article(text) if one_of_many else 'the'} {text}"
+
+
+def _as_noun(words: Words, sort: Sort) -> tuple[Wording, ...]:
+    """A verb where the noun hides one, and then `the NOUN of {subject} is {object}`."""
+    if sort in ("number", "year") and len(words) > 1 and words[-1] in listed("unsafe", "units"):
+        unit = english.plural(words[-1]) if len(words[-1]) > 2 else words[-1]
+        measured = words[:-2] if words[-2] == "in" and words[2:] else words[:-1]
+        return tuple(replace(wording, after=unit) for wording in _plainly(measured, "measure"))
+    verbal = _as_count(words, sort) or _as_event(words, sort) or _as_agent(words, sort)
+    return (*([verbal] if verbal else []), *_plainly(words, sort))
+
+
+def _as_count(words: Words, sort: Sort) -> Wording | None:
+    """`numberOfPages`, `floorCount`, `totalLaunches`."""
+    if sort not in ("number", "year"):
+        return None
+    if words[0] in ("number", "num", "no") and words[1:] not in ((), ("of",)):
+        return Wording("has", after=" ".join(words[1 + (words[1] == "of") :]))
+    if words[-1] == "count" and words[:-1]:
+        return Wording("has", after=english.plural(" ".join(words[:-1])))
+    if english.is_plural(words[-1]) and english.singular(words[-1]) not in listed("heads", "time"):
+        return Wording("has", after=" ".join(words))
+    return None
+
+
+def _as_event(words: Words, sort: Sort) -> Wording | None:
+    """`releaseDate`, `placeOfBirth`, `firstPublicationYear`, `shipOrdered`, `location`."""
+    if len(words) == 3 and words[1] == "of":
+        words = (words[2], words[0])
+    elif len(words) == 2 and words[0] in listed("heads", "time"):
+        words = words[::-1]
+    adverb = words[0] if words[0] in ("first", "last") and words[1:] else ""
+    words = words[bool(adverb) :]
+    if sort in WHEN:
+        event = words[:-1] if words[-1] in listed("heads", "time") else words
+        # In "shipOrdered", the noun only says what the subject is.
+        event = event[1:] if len(event) == 2 and is_participle(event[1]) else event
+    elif sort == "other" and len(words) == 2 and words[1] in listed("heads", "place"):
+        # A "launchPlace" is where it was launched, but a "recordCity" could be anything.
+        event = () if verb_of(words[0], "base") else words[:1]
+    else:
+        return _as_state(words, sort)
+    verb = len(event) == 1 and (event_verb(event[0]) or verb_of(event[0], "participle"))
+    if not verb:
+        return None
+    return of_participle(inflect(verb, "participle"), WHEN.get(sort, "in"), sort, adverb)
+
+
+def _as_state(words: Words, sort: Sort) -> Wording | None:
+    """`location`, `affiliation`: the noun of a verb that has its own preposition."""
+    verb = event_verb(words[0]) if len(words) == 1 and sort == "other" else None
+    preposition = verb and preposition_after(inflect(verb, "participle"))
+    if not verb or not preposition or verb == words[0]:
+        return None
+    return of_participle(inflect(verb, "participle"), preposition, sort)
+
+
+def _as_agent(words: Words, sort: Sort) -> Wording | None:
+    """`director`, `editing`, `operatingCompany`, `musicComposer`: the object is who did it."""
+    if sort != "other" or len(words) > 2:
+        return None
+    head = english.singular(words[-1])
+    if head.endswith("graphy") and head != "biography":
+        return Wording("was", "by", attribute=" ".join(words))
+    doer = len(words) == 2 and head in listed("heads", "doers")
+    verb = event_verb(words[0]) if doer else agent_verb(head)
+    verb = verb or (verb_of(head, "ing") if len(words) == 1 else None)
+    if not verb or verb not in listed("verbs", "done_by"):
+        return None
+    wording = of_participle(inflect(verb, "participle"), "by", sort)
+    if len(words) == 1 or doer:
+        return wording
+    return replace(wording, attribute=words[0]) if words[0] in listed("heads", "parts") else None
+
+
+def _plainly(words: Words, sort: Sort) -> tuple[Wording, ...]:
+    noun = " ".join(words)
+    if len(words) > 1 and verb_of(words[-1], "participle") and not verb_of(words[-1], "base"):
+        verb = "include" if english.is_plural(words[-2]) else "is"
+        return (Wording(verb, attribute=noun, link="by"),)
+    if english.is_plural(noun):
+        return (Wording("include" if sort == "other" else "are", attribute=noun),)
+    attribute = Wording("is", attribute=noun)
+    if words[-1].lower() in listed("heads", "labels"):
+        return Wording("has", f"the {noun}"), attribute
+    if sort in ("number", "measure"):
+        return Wording("has", f"{english.article(noun)} {noun} of"), attribute
+    if sort in WHEN and words[-1] in listed("heads", "events"):
+        return (replace(attribute, verb="was", before=WHEN[sort]),)
+    return (attribute,)
