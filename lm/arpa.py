@@ -11,6 +11,7 @@ from pathlib import Path
 
 from nlgkit.errors import InputError
 
+START, END, UNKNOWN = "<s>", "</s>", "<unk>"
 # Log probabilities are written, and compared, to this many decimals.
 DECIMALS = 5
 # The format's customary log10(0).

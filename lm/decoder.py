@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from nlgkit.errors import UsageError
-from nlgkit.lm.model import UNITS, LanguageModel
-from nlgkit.lm.tokens import END, tokenize
+from nlgkit.lm.arpa import END
+from nlgkit.lm.model import UNITS, LanguageModel, tokenize
 
 # The phrases that may fill one place in the sentence. An empty phrase leaves the place out.
 Slot = tuple[str, ...]

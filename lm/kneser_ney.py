@@ -15,8 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.lm.arpa import NEVER, Section
-from nlgkit.lm.tokens import END, START, UNKNOWN
+from nlgkit.lm.arpa import END, NEVER, START, UNKNOWN, Section
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]

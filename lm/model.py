@@ -1,25 +1,41 @@
-"""Opening a language model, and scoring words with it."""
+"""Opening a language model, and scoring words with it: by kenlm, or by tables of our own."""
 
 from __future__ import annotations
 
 import gzip
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any, Protocol
 
+from nlgkit.english.splitting import split
 from nlgkit.errors import InputError, ModelError
-from nlgkit.formats.text import read_lines, read_text
-from nlgkit.lm.arpa import DECIMALS, NEVER, has_sound_header, parse_arpa
-from nlgkit.lm.backends import Backend, Kenlm, Tables
-from nlgkit.lm.tokens import END, tokenize
+from nlgkit.formats.text import read_lines, read_text, straighten
+from nlgkit.lm.arpa import (
+    DECIMALS,
+    END,
+    NEVER,
+    START,
+    UNKNOWN,
+    Section,
+    has_sound_header,
+    parse_arpa,
+)
 
 SHIPPED = Path(__file__).with_name("captions.arpa.gz")
 # Scores are added as whole numbers of this many to one log10, so that a tie is exactly a tie
 # and kenlm's single precision picks the same sentence as the tables' double.
 UNITS: int = 10**DECIMALS
 _KENLM_MAGIC = b"mmap lm "
+# What kenlm gives an unknown word when the model has no <unk>.
+_MISSING_UNKNOWN = -100.0
+
+
+def tokenize(text: str) -> list[str]:
+    """The words that a model sees, in training and in scoring: lower-case, without punctuation."""
+    return split(straighten(text).lower())
 
 
 class LanguageModel:
@@ -70,7 +86,7 @@ def _open(path: Path) -> Backend:
     # kenlm is stricter than the format: it wants tabs, UTF-8 and an order from 2 to 6.
     # Our own file needs none of the checks on users' text, which would double the time to start.
     text = gzip.decompress(path.read_bytes()).decode() if path == SHIPPED else read_text(path)
-    return Tables(parse_arpa(text, path))
+    return BackoffTables(parse_arpa(text, path))
 
 
 def _open_binary(path: Path) -> Backend:
@@ -84,3 +100,72 @@ def _open_binary(path: Path) -> Backend:
     except (OSError, UnicodeError) as error:
         cause = "it is damaged, or was built by another version or on another kind of machine"
         raise ModelError(f"kenlm cannot open {path}: {cause}") from error
+
+
+# Two ways to look up an n-gram, with equal results
+
+
+class Backend(Protocol):
+    """A state stands for the words so far. Equal states score every continuation alike."""
+
+    order: int
+    start: Hashable
+
+    def __contains__(self, word: str) -> bool: ...
+
+    def step(self, state: Any, word: str) -> tuple[float, Hashable]:
+        """The word's log10 probability, and the state after it."""
+
+
+class BackoffTables:
+    """Back-off look-up in dictionaries. A state is the last words that can still matter."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self.order = len(sections)
+        self._probability = {UNKNOWN: _MISSING_UNKNOWN}
+        self._backoff: dict[str, float] = {}
+        for section in sections:
+            self._probability.update(zip(section.grams, section.probabilities, strict=True))
+        for section in sections[:-1]:
+            self._backoff.update(zip(section.grams, section.backoffs, strict=True))
+        self.start: Hashable = self._shorten(START)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._probability
+
+    def step(self, state: str, word: str) -> tuple[float, Hashable]:
+        word = word if word in self._probability else UNKNOWN
+        gram = whole = f"{state} {word}" if state else word
+        score = 0.0
+        while gram not in self._probability:
+            score += self._backoff.get(gram.rpartition(" ")[0], 0.0)
+            gram = gram.partition(" ")[2]
+        return score + self._probability[gram], self._shorten(whole)
+
+    def _shorten(self, words: str) -> str:
+        while words and words not in self._backoff:
+            words = words.partition(" ")[2]
+        return words
+
+
+class Kenlm:
+    """Raises ImportError where kenlm is not installed, and OSError for a file that it refuses."""
+
+    def __init__(self, path: Path) -> None:
+        import kenlm
+
+        config = kenlm.Config()
+        config.show_progress = False
+        config.arpa_complain = kenlm.ARPALoadComplain.NONE
+        self._model = kenlm.Model(os.fsencode(path), config)
+        self._new_state = kenlm.State
+        self.order: int = self._model.order
+        self.start: Hashable = kenlm.State()
+        self._model.BeginSentenceWrite(self.start)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._model
+
+    def step(self, state: Any, word: str) -> tuple[float, Hashable]:
+        after = self._new_state()  # one State as both input and output gives wrong scores
+        return self._model.BaseScore(state, word, after), after

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +13,14 @@ from nlgkit.errors import InputError, UsageError
 from nlgkit.formats.files import refuse_overwrite, write_atomic
 from nlgkit.formats.text import read_lines
 from nlgkit.lm.arpa import arpa_lines
-from nlgkit.lm.tokens import sentences
+from nlgkit.lm.model import tokenize
 from nlgkit.progress import Progress
 
 # The orders that kenlm reads.
 ORDERS = range(2, 7)
 _REPORT_EVERY = 5_000
+# Two letters must come before the stop, so that an initial does not end a sentence.
+_SENTENCE_END = re.compile(r"(?<=[\w)\"]{2}[.!?])\s+(?=[A-Z\"])")
 
 
 @dataclass(frozen=True)
@@ -77,3 +80,8 @@ def _read(paths: Sequence[Path], progress: Progress | None) -> Iterator[list[str
                 yield words
         if not count:
             raise InputError("there are no words to learn from", path)
+
+
+def sentences(line: str) -> Iterator[list[str]]:
+    """The words of each sentence of a line, which may be one caption or a whole paragraph."""
+    return filter(None, map(tokenize, _SENTENCE_END.split(line)))

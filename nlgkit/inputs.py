@@ -19,10 +19,10 @@ from nlgkit.errors import (
     UsageError,
     explain,
 )
-from nlgkit.formats import notation
 from nlgkit.formats.ids import Keyed
 from nlgkit.formats.readers import Text, WebNLG
 from nlgkit.formats.text import PathLike, suffix
+from nlgkit.formats.triples import parse_notation
 from nlgkit.frontend import Settings, is_photo_input, parse_photos
 from nlgkit.plugin.base import Reader
 from nlgkit.plugin.registry import Registry
@@ -58,7 +58,7 @@ def load(
         return Source(_checked(given, None))
     if isinstance(first, str) and first.lstrip().startswith("<"):
         lines = (line for text in given for line in str(text).split("\n"))
-        return Source(notation.parse_lines(lines, "the triples"))
+        return Source(parse_notation(lines, "the triples"))
     return _load_paths(tuple(map(_path, given)), registry, settings, progress)
 
 

@@ -9,13 +9,19 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from nlgkit.errors import InputError
-from nlgkit.formats.boxes import read_boxes
-from nlgkit.formats.fields import OUTPUT_NAMES, REFERENCE_NAMES, TextNames, id_field, text_fields
 from nlgkit.formats.ids import Keyed, numbered, some
-from nlgkit.formats.outputs import read_outputs
 from nlgkit.formats.records import brief
-from nlgkit.formats.references import read_references
+from nlgkit.formats.scenes import read_boxes
 from nlgkit.formats.text import PathLike, compose
+from nlgkit.formats.texts import (
+    OUTPUT_NAMES,
+    REFERENCE_NAMES,
+    TextNames,
+    id_field,
+    read_outputs,
+    read_references,
+    text_fields,
+)
 from nlgkit.plugin.running import Output
 
 T = TypeVar("T")

@@ -20,10 +20,9 @@ def command(
 ) -> None:
     """Measure how true scenes are: their objects, counts, colours and stuff."""
     from nlgkit.eval.accuracy import FIGURES, measure
-    from nlgkit.formats.boxes import read_boxes
     from nlgkit.formats.ids import Keyed
-    from nlgkit.formats.references import read_references
-    from nlgkit.formats.scenes import read_scenes
+    from nlgkit.formats.scenes import read_boxes, read_scenes
+    from nlgkit.formats.texts import read_references
 
     if not (boxes or refs):
         raise UsageError("give --boxes, --refs or both: there is nothing to judge the scenes by")

@@ -1,4 +1,4 @@
-"""Users' files, one module a format. Plugins read and write their own through these functions."""
+"""Reading and writing users' files. Plugins read and write their own through these functions."""
 
 from nlgkit.formats.files import cache_dir, write_text
 from nlgkit.formats.records import check_format, read_json

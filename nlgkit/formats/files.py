@@ -14,7 +14,7 @@ from nlgkit.errors import OutputError
 from nlgkit.formats.text import PathLike
 
 _MAX_NAME_BYTES = 120
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_WINDOWS_DEVICE = r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
 
 
 @contextmanager
@@ -55,7 +55,7 @@ def safe_name(name: str) -> str:
     """A file name that stays inside its folder. A changed name gains a hash, to stay distinct."""
     plain = re.sub(r"[^\w.+()@=, -]", "_", name).strip(". ")
     plain = plain.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
-    if plain and plain == name and not _WINDOWS_DEVICE.fullmatch(name):
+    if plain and plain == name and not re.fullmatch(_WINDOWS_DEVICE, name):
         return name
     import hashlib
 

@@ -13,10 +13,14 @@ from nlgkit.formats.text import compose
 
 T = TypeVar("T")
 
+# `image_id` comes first because COCO's `id` numbers the caption, not the photo.
+ID_NAMES = (
+    *("image_id", "id", "image", "image_name", "file_name", "file", "img_id", "img", "photo"),
+    *("photo_id", "image_path", "item_id", "item", "eid", "key"),
+)
 PHOTO_SUFFIX = r"\.(?:jpe?g|jpe|jfif|png|webp|avif|tiff?|gif|bmp|hei[cf])"
-_PHOTO_SUFFIX = re.compile(f"{PHOTO_SUFFIX}$")
 # Only COCO's prefix is dropped: 2008_000716 and 2009_000716 are different photos.
-_NUMBER = re.compile(r"(?:coco_[a-z]+\d{4}_)?(\d+)(?:\.0)?")
+_NUMBER = r"(?:coco_[a-z]+\d{4}_)?(\d+)(?:\.0)?"
 
 
 @dataclass(frozen=True)
@@ -115,8 +119,8 @@ def _match_by_id(ids: Sequence[str], keyed: Keyed[T]) -> dict[str, str]:
 
 def _loose(id: str) -> tuple[str, ...]:
     *folders, name = re.split(r"[/\\]", compose(id).strip().casefold())
-    name = _PHOTO_SUFFIX.sub("", name)
-    if number := _NUMBER.fullmatch(name):
+    name = re.sub(f"{PHOTO_SUFFIX}$", "", name)
+    if number := re.fullmatch(_NUMBER, name):
         name = number[1].lstrip("0") or "0"
     return (*folders[-16:], name)
 

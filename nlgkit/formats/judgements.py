@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from nlgkit.errors import InputError
-from nlgkit.formats import records, table
-from nlgkit.formats.fields import ID_NAMES
-from nlgkit.formats.text import MAX_DOCUMENT, PathLike, compose, peek, raw_lines
+from nlgkit.formats import records, tables
+from nlgkit.formats.ids import ID_NAMES
+from nlgkit.formats.text import MAX_DOCUMENT, PathLike, compose, filled_lines, peek, raw_lines
 
 _COLUMNS = {
     "id": (*ID_NAMES, "sample_id"),
@@ -46,7 +46,7 @@ def read_judgements(path: PathLike, column: str | None = None) -> list[Judgement
     elif _EXPERT_LINE.fullmatch(first):
         found = list(_expert(lines, path))
     else:
-        cells = table.parse_table(lines, path, columns, ["id", "rating"], ["rating"])
+        cells = tables.parse_table(lines, path, columns, ["id", "rating"], ["rating"])
         found = [_from_cells(row, path, place) for place, row in cells]
     if not any(judgement.ratings for judgement in found):
         raise InputError("the file holds no ratings", path)
@@ -54,7 +54,7 @@ def read_judgements(path: PathLike, column: str | None = None) -> list[Judgement
 
 
 def _expert(lines: Iterator[str], path: PathLike) -> Iterator[Judgement]:
-    for place, line in ((f"line {n}", line) for n, line in enumerate(lines, 1) if line.strip()):
+    for place, line in filled_lines(lines):
         if not (match := _EXPERT_LINE.fullmatch(line)):
             raise InputError(
                 "expected a photo, a caption's id and ratings, between tabs", path, place
@@ -68,13 +68,13 @@ def _from_cells(row: Mapping[str, list[str]], path: PathLike, place: str) -> Jud
 
 
 def _from_record(
-    record: Mapping[str, Any], columns: table.Columns, path: PathLike, place: str
+    record: Mapping[str, Any], columns: tables.Columns, path: PathLike, place: str
 ) -> Judgement:
-    fields = {table.field_name(key): value for key, value in record.items()}
+    fields = {tables.field_name(key): value for key, value in record.items()}
     row = {
         name: next(fields[key] for key in keys if key in fields)
         for name, headings in columns.items()
-        if fields.keys() & (keys := list(map(table.field_name, headings)))
+        if fields.keys() & (keys := list(map(tables.field_name, headings)))
     }
     if missing := [columns[name][0] for name in ("id", "rating") if name not in row]:
         cause = f"no {missing[0]!r} field; the record has {', '.join(list(record)[:20])}"

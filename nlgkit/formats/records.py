@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -22,13 +23,14 @@ from nlgkit.formats.text import (
 
 MAX_DEPTH = 64
 
-_JSON_START = re.compile(r"""\s*(\{\s*(["“'}]|$)|\[\s*([\[{"“\]]|$))""")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_JSON_START = r"""\s*(\{\s*(["“'}]|$)|\[\s*([\[{"“\]]|$))"""
 _SPACE = re.compile(r"\s*")
 
 
 def is_json(path: PathLike, first_line: str) -> bool:
-    return suffix(path) in {".json", ".jsonl", ".ndjson"} or bool(_JSON_START.match(first_line))
+    if suffix(path) in {".json", ".jsonl", ".ndjson"}:
+        return True
+    return first_line.lstrip().startswith(("{", "[")) and bool(re.match(_JSON_START, first_line))
 
 
 def read_json(path: PathLike) -> Any:
@@ -95,12 +97,14 @@ def as_id(value: object, path: PathLike | None = None, place: str | None = None)
 def json_line(record: object) -> str:
     """One line, ending in a newline, that every tool's idea of a line keeps whole."""
     text = json.dumps(record, ensure_ascii=False, allow_nan=False)
+    if text.isascii():  # the pattern is slow to compile
+        return text + "\n"
     return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda m: f"\\u{ord(m[0]):04x}", text) + "\n"
 
 
 def brief(value: object) -> str:
     """A value as a message shows it."""
-    text = _SURROGATE.sub("?", json.dumps(value, ensure_ascii=False, default=repr))
+    text = re.sub("[\ud800-\udfff]", "?", json.dumps(value, ensure_ascii=False, default=repr))
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -144,8 +148,6 @@ def _scan(text: str, line: int) -> Iterator[tuple[str, Any]]:
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) < len(pairs):
-        from collections import Counter
-
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ValueError(f"the key {brief(key)} comes twice in one object")
     return record

@@ -1,7 +1,8 @@
-"""The one place where users' text files are opened, within the limits on their size."""
+"""The one place where users' text files are opened and decoded, within the limits on size."""
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
 import re
@@ -9,12 +10,11 @@ import sys
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import chain
-from typing import IO
+from typing import IO, Any
 
 from nlgkit.errors import InputError
-from nlgkit.formats.decoding import LineDecoder, text_stream
 
 PathLike = str | os.PathLike[str]
 
@@ -24,7 +24,6 @@ MAX_DOCUMENT = 150_000_000
 # JSON values, XML tags or lines held at once: each costs far more memory than its characters.
 MAX_PARTS = 6_000_000
 
-_XML = re.compile(r"\s*<(\?xml|!--|!DOCTYPE|benchmark[\s>]|entries[\s>]|entry\s)")
 _STRAIGHT = str.maketrans("‘’‚‛“”„‟\xa0", "''''\"\"\"\" ")
 
 
@@ -54,7 +53,34 @@ def suffix(path: PathLike) -> str:
 
 
 def is_xml(first_line: str) -> bool:
-    return bool(_XML.match(first_line))
+    start = r"\s*<(\?xml|!--|!DOCTYPE|benchmark[\s>]|entries[\s>]|entry\s)"
+    return bool(re.match(start, first_line))
+
+
+def peek(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The first line that is not blank, and all the lines again: a pipe is read only once."""
+    for blanks, line in enumerate(lines):
+        if line.strip():
+            return line, chain(("" for _ in range(blanks)), [line], lines)
+    return "", iter(())
+
+
+def filled_lines(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The lines that are not blank, each with its place for messages."""
+    return ((f"line {number}", line) for number, line in enumerate(lines, 1) if line.strip())
+
+
+@contextmanager
+def located(path: PathLike, place: str | None = None) -> Iterator[None]:
+    """Gives an error the file and place that the code which raised it did not know."""
+    try:
+        yield
+    except InputError as error:
+        place = ", ".join(filter(None, (place, error.place))) or None
+        raise InputError(error.cause, path, place) from None
+
+
+# The limits
 
 
 def join_lines(lines: Iterable[str], path: PathLike) -> str:
@@ -67,12 +93,12 @@ def join_lines(lines: Iterable[str], path: PathLike) -> str:
     return whole.getvalue()
 
 
-def peek(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """The first line that is not blank, and all the lines again: a pipe is read only once."""
-    for blanks, line in enumerate(lines):
-        if line.strip():
-            return line, chain(("" for _ in range(blanks)), [line], lines)
-    return "", iter(())
+def short_lines(lines: Iterable[str], path: PathLike) -> Iterator[str]:
+    """For a file that was opened as if it might be JSON, whose lines may be far longer."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > MAX_LINE:
+            raise _too_long(MAX_LINE, path, number)
+        yield line
 
 
 def check_size(characters: int, lines: int, path: PathLike) -> None:
@@ -84,16 +110,42 @@ def check_size(characters: int, lines: int, path: PathLike) -> None:
         raise InputError(cause, path)
 
 
-def check_length(line: str, path: PathLike, number: int, limit: int = MAX_LINE) -> None:
-    if len(line) > limit:
-        raise InputError(f"the line is longer than {limit:,} characters", path, f"line {number}")
+def _too_long(limit: int, path: PathLike, number: int) -> InputError:
+    return InputError(f"the line is longer than {limit:,} characters", path, f"line {number}")
+
+
+# From bytes to lines: gzip, the encoding and the line end are each told from the content
+
+_HEAD = 1 << 16
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip archive or a spreadsheet; unpack it, or save it as CSV",
+    b"\xd0\xcf\x11\xe0": "an Office document; save it as CSV or plain text",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "a rich text document; save it as plain text",
+    b"\xff\xd8\xff": "a photo",
+    b"\x89PNG": "a picture",
+    b"PAR1\x15": "a Parquet table; save it as CSV or JSON Lines",
+    **dict.fromkeys(
+        (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"), "compressed, but not by gzip; unpack it"
+    ),
+}
 
 
 def raw_lines(path: PathLike, limit: int = MAX_LINE) -> Iterator[str]:
     """Decoded lines, not normalised: a file name inside one must keep its exact form."""
     try:
         with ExitStack() as stack:
-            yield from _checked(_open(path, stack), path, limit)
+            piped = os.fspath(path) == "-"
+            binary = sys.stdin.buffer if piped else stack.enter_context(open(path, "rb"))  # noqa: PTH123
+            with located(path):
+                stream = _text_stream(binary)
+            yield from _checked(stream, path, limit)
     except FileNotFoundError:
         raise InputError("no such file", path) from None
     except IsADirectoryError:
@@ -106,21 +158,63 @@ def raw_lines(path: PathLike, limit: int = MAX_LINE) -> Iterator[str]:
         raise InputError(f"cannot be read: {error.strerror or error}", path) from None
 
 
-def _open(path: PathLike, stack: ExitStack) -> IO[str]:
-    piped = os.fspath(path) == "-"
-    stream = sys.stdin.buffer if piped else stack.enter_context(open(path, "rb"))  # noqa: PTH123, SIM115
-    try:
-        return text_stream(stream)
-    except InputError as error:
-        raise InputError(error.cause, path) from None
+def _text_stream(stream: Any) -> IO[str]:
+    """Bytes that are not UTF-8 come through escaped, for `_LineDecoder`."""
+    head = stream.read(_HEAD)
+    if head.startswith(b"\x1f\x8b"):
+        import gzip
+
+        stream = gzip.GzipFile(fileobj=io.BufferedReader(_Rewound(head, stream)))
+        head = stream.read(_HEAD)
+    for magic, what in _NOT_TEXT.items():
+        if head.startswith(magic):
+            raise InputError(f"not a text file: it is {what}")
+    if head[257:262] == b"ustar" and b"\0" in head[:257]:
+        raise InputError("not a text file: it is a tar archive; unpack it")
+    encoding = _encoding(head)
+    sample = head.decode(encoding, "ignore")
+    # One line end holds for the whole file, so a stray CR inside a text does not shift the rest.
+    old_mac = sample.count("\r") - sample.count("\r\n") > sample.count("\n")
+    return io.TextIOWrapper(
+        io.BufferedReader(_Rewound(head, stream)),
+        encoding=encoding,
+        errors="surrogateescape" if encoding == "utf-8" else "strict",
+        newline="\r" if old_mac and not sample.endswith("\n") else "\n",
+    )
+
+
+class _Rewound(io.RawIOBase):
+    """A stream with the bytes that were already taken from it put back."""
+
+    def __init__(self, head: bytes, rest: IO[bytes]) -> None:
+        self._head, self._rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._head.read(len(buffer)) or self._rest.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+
+def _encoding(head: bytes) -> str:
+    for bom, name in _BOMS:
+        if head.startswith(bom):
+            return name
+    # Without a mark, UTF-16 shows as a zero in most odd bytes, or in most even ones.
+    even, odd = head[0::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 20:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return "utf-8"
 
 
 def _checked(stream: IO[str], path: PathLike, limit: int) -> Iterator[str]:
-    decode, last_filled = LineDecoder(), 0
+    decode, last_filled = _LineDecoder(), 0
     for number, raw in enumerate(iter(lambda: stream.readline(limit + 3), ""), 1):
         line = raw.removesuffix("\n").removesuffix("\r")
         if len(line) > limit:
-            check_length(line, path, number, limit)
+            raise _too_long(limit, path, number)
         if line.strip():
             last_filled = number
         elif number - last_filled > MAX_LINE:
@@ -129,3 +223,27 @@ def _checked(stream: IO[str], path: PathLike, limit: int) -> Iterator[str]:
             yield line if line.isascii() and "\0" not in line else decode(line)
         except InputError as error:
             raise InputError(error.cause, path, f"line {number}") from None
+
+
+class _LineDecoder:
+    """Windows-1252 may show only late in a long file, so it is told a line at a time."""
+
+    def __init__(self) -> None:
+        self._utf8_seen = self._legacy_seen = False
+
+    def __call__(self, line: str) -> str:
+        if "\0" in line:
+            raise InputError("not a text file: it holds a zero byte")
+        legacy = bool(re.search("[\udc80-\udcff]", line))
+        self._legacy_seen |= legacy
+        self._utf8_seen = self._utf8_seen or bool(re.search("[^\x00-\x7f\udc80-\udcff]", line))
+        if self._utf8_seen and self._legacy_seen:
+            raise InputError("the file mixes UTF-8 with another encoding; save it again as UTF-8")
+        if not legacy:
+            # A mark starts a later line too where files were joined with `cat`.
+            return line.lstrip("\ufeff")
+        decoded = line.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+        # No Western word has so many accented letters in a row: this is Cyrillic, Greek or such.
+        if "\ufffd" in decoded or re.search("[\udcc0-\udcff]{5}", line):
+            raise InputError("the encoding is not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+        return decoded

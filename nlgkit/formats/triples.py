@@ -1,41 +1,273 @@
-"""Any text file of triples, told apart by its content, since a pipe has no suffix."""
+"""Triples that people write by hand: the paper's notation, and tables.
+
+Neither says what kind of entity a word names, so that is guessed.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from nlgkit.formats import notation, records
+from nlgkit.english import NOUNS, PLACES, STUFF, preposition_group
+from nlgkit.errors import InputError
 from nlgkit.formats.text import (
-    MAX_DOCUMENT,
     PathLike,
+    check_size,
     compose,
-    is_xml,
-    join_lines,
-    peek,
-    raw_lines,
-    suffix,
+    filled_lines,
+    located,
+    short_lines,
+    straighten,
 )
-from nlgkit.scene import Scene
+from nlgkit.scene import MAX_RELATIONS, Entity, Kind, Relation, Scene
 
-# Words without brackets are a table's header, or a title above it.
-_WORDS = re.compile(r"\s*+[^<#][^<>]*+$")
+# Beside the prepositions of the vocabulary.
+_SPATIAL = (
+    *("behind", "in front of", "at", "with", "outside"),
+    *("between", "opposite", "along", "across"),
+)
+_VALUE = r"""(?x)
+        [-+−~$€£]?\.?\d[\d.,:/ -]*(?:[eE][-+]?\d+)?   # a number, a date or a time
+        (?:\s*\([^()]*\)|\s*[%°]\w?|\s+[a-z][\w/²³ ]*)?   # and its unit
+      | \d{4}-\d\d-\d\dT[\d:.+Z-]+
+      | (?:\d\d?(?:st|nd|rd|th)?\ )?(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?
+        (?:\ \d\d?(?:st|nd|rd|th)?)?,?\ \d{4}"""
 
 
-def read_triples(path: PathLike) -> Iterator[Scene]:
-    first, lines = peek(raw_lines(path, MAX_DOCUMENT))
-    if not first:
-        return iter(())
-    if is_xml(first):
-        from nlgkit.formats.webnlg import parse_webnlg
+def is_value(text: str) -> bool:
+    # Every value has a digit, and the pattern is slow to compile.
+    return len(text) < 80 and any(map(str.isdecimal, text)) and bool(re.fullmatch(_VALUE, text))
 
-        return (entry.scene for entry in parse_webnlg(compose(join_lines(lines, path)), path))
-    if records.is_json(path, first):
-        from nlgkit.formats.scenes import parse_scenes
 
-        return parse_scenes(lines, path)
-    if suffix(path) in {".csv", ".tsv"} or _WORDS.match(first):
-        from nlgkit.formats.triple_table import parse_triples
+def _is_spatial(predicate: str) -> bool:
+    return predicate.lower() in _SPATIAL or preposition_group(predicate.lower()) is not None
 
-        return parse_triples(lines, path)
-    return notation.parse_lines(lines, path)
+
+def _guess_kind(noun: str, *, pictorial: bool, modified: bool = False) -> tuple[str, Kind]:
+    """The noun, without a capital that a spreadsheet gave it, and its kind.
+
+    A scene is `pictorial` if its relations could be those of a photo.
+    """
+    if is_value(noun):
+        return noun, "value"
+    if noun.lower() in NOUNS and (pictorial or modified or noun.islower()):
+        return noun.lower(), "stuff" if noun.lower() in (*STUFF, *PLACES) else "thing"
+    if pictorial and noun.lower().removesuffix("s") in NOUNS:
+        return noun.lower(), "thing"
+    # In a picture, "SUV" and "T-shirt" are things; among facts, "NASA" is a name.
+    common = modified or (pictorial and bool(re.match(r"[A-Z]{2,4}$|[A-Z]{1,4}[ -][a-z]", noun)))
+    return noun, "thing" if common or noun == noun.lower() else "name"
+
+
+def unescape(text: str) -> str:
+    """`Alan_Bean`, `dbr:Texas` and `"3500.0"^^xsd:double` as people write them."""
+    if literal := re.fullmatch(r'"([^"]+)"(?:@[\w-]+|\^\^\S+)?|"([^"]+)"( ?\([^()]*\))', text):
+        text = literal[1] or f"{literal[2]} {literal[3].strip()}"
+    if resource := re.fullmatch(r"<?(?:https?://dbpedia\.org/resource/|dbr:)([^\s>]+)>?", text):
+        text = resource[1]
+    if "://" not in text and "@" not in text:
+        text = text.replace("_", " ").strip() or text
+    return " ".join(text.split()) or '""'
+
+
+# The notation, one scene a line: `<<brown,dog>,near,<dog#2>>; <furry,sheep>`
+
+_TOKEN = re.compile(r'\s*("(?:[^"]|"")*+"(?:#\d{1,9})?|[<>,;]|[^<>,;]+)')
+_WORD = re.compile(r"(.*?)(?:#(\d{1,9}))?", re.DOTALL)
+_PREDICATE = re.compile(r"[a-z](?:[A-Z]|_[a-z])")  # birthPlace, birth_place
+_EXAMPLE = "a triple looks like <<white,cloud>,in,<blue,sky>>"
+
+
+class _Bracket(NamedTuple):
+    """An entity as one pair of brackets gives it."""
+
+    noun: str
+    number: int
+    modifiers: tuple[str, ...]
+
+
+_Triple = tuple[_Bracket, str, _Bracket]
+
+
+def parse_notation(lines: Iterable[str], path: PathLike) -> Iterator[Scene]:
+    """Scenes numbered from 1. Blank lines, and lines that start with `#`, are passed over."""
+    filled = filled_lines(short_lines(lines, path))
+    written = ((place, line) for place, line in filled if not line.lstrip().startswith("#"))
+    for number, (place, line) in enumerate(written, 1):
+        with located(path, place):
+            scene = parse_line(line, str(number))
+        yield scene
+
+
+def parse_line(text: str, id: str = "1") -> Scene:
+    mentions, triples = _NotationParser(straighten(compose(text))).line()
+    meant = _resolve(mentions, triples)
+    pictorial = all(_is_spatial(predicate) for _, predicate, _ in triples)
+    entities: dict[_Bracket, Entity] = {}
+    for mention in dict.fromkeys(meant.values()):
+        modified = bool(mention.modifiers)
+        noun, kind = _guess_kind(mention.noun, pictorial=pictorial, modified=modified)
+        entities[mention] = Entity(f"e{len(entities) + 1}", noun, mention.modifiers, kind)
+    relations = (Relation(entities[meant[s]].id, p, entities[meant[o]].id) for s, p, o in triples)
+    return Scene(id, tuple(entities.values()), tuple(relations))
+
+
+def _resolve(mentions: list[_Bracket], triples: list[_Triple]) -> dict[_Bracket, _Bracket]:
+    """The same words are the same entity, and a bare `<dog>` is the line's only other dog."""
+    described: dict[_Bracket, dict[frozenset[str], _Bracket]] = defaultdict(dict)
+    meant = {}
+    for mention in mentions:
+        variants = described[mention._replace(modifiers=())]
+        meant[mention] = variants.setdefault(frozenset(mention.modifiers), mention)
+    related = {frozenset((meant[s], meant[o])) for s, _, o in triples}
+    for bare, variants in described.items():
+        others = [mention for mention in variants.values() if mention.modifiers]
+        if bare in meant and len(others) == 1 and frozenset((bare, others[0])) not in related:
+            meant[bare] = others[0]
+    return meant
+
+
+class _NotationParser:
+    def __init__(self, text: str) -> None:
+        self._tokens = [(m[1].strip(), m.start(1) + 1) for m in _TOKEN.finditer(text.rstrip())]
+        self._tokens.append(("", len(text.rstrip()) + 1))
+        self._at = 0
+
+    def line(self) -> tuple[list[_Bracket], list[_Triple]]:
+        mentions: list[_Bracket] = []
+        triples: list[_Triple] = []
+        if [token for token, _ in self._tokens[:4]] == ["<", ">", ""]:
+            return mentions, triples
+        while True:
+            self._expect("<")
+            if self._take("<"):
+                subject = self._mention()
+                self._expect(",")
+                predicate = _unquoted(self._word("a predicate"))
+                self._expect(",")
+                self._expect("<")
+                other = self._mention()
+                self._expect(">")
+                triples.append((subject, predicate, other))
+                mentions += [subject, other]
+            else:
+                mentions.append(self._mention())
+            _ = self._take(";") or self._take(",")
+            if self._take(""):
+                return mentions, triples
+
+    def _mention(self) -> _Bracket:
+        start = self._tokens[self._at][1]
+        words = [self._word("a word")]
+        while self._take(","):
+            words.append(self._word("a word"))
+        self._expect(">")
+        if any(_is_spatial(word) or _PREDICATE.search(word) for word in words[1:-1]):
+            cause = f"each side of a relation needs brackets of its own; {_EXAMPLE}"
+            raise InputError(cause, place=f"column {start}")
+        noun, number = _WORD.fullmatch(words[-1]).groups()  # type: ignore[union-attr]
+        return _Bracket(_unquoted(noun), int(number or 1), tuple(map(_unquoted, words[:-1])))
+
+    def _word(self, what: str) -> str:
+        token = self._tokens[self._at][0]
+        if token in {"<", ">", ",", ";"} or not _unquoted(token):
+            raise self._error(what)
+        self._at += 1
+        return token
+
+    def _take(self, token: str) -> bool:
+        found = self._tokens[self._at][0] == token
+        self._at += found
+        return found
+
+    def _expect(self, token: str) -> None:
+        if not self._take(token):
+            raise self._error(f"'{token}'")
+
+    def _error(self, wanted: str) -> InputError:
+        token, column = self._tokens[self._at]
+        found = repr(token[:30]) if token else "the end of the line"
+        return InputError(f"expected {wanted}, found {found}; {_EXAMPLE}", place=f"column {column}")
+
+
+def _unquoted(word: str) -> str:
+    word = word.strip()
+    if len(word) > 1 and word[0] == word[-1] == '"':
+        word = word[1:-1].replace('""', '"')
+    return " ".join(word.split())
+
+
+# Tables: subject, predicate, object, and an id that gathers rows into scenes
+
+_PARTS = {
+    "subject": ("subject", "subj", "head", "s"),
+    "predicate": ("predicate", "relation", "property", "pred", "p"),
+    "object": ("object", "obj", "tail", "value", "o"),
+}
+_LIKE_AN_ID = r"(?i)(?!sub|obj|pred|prop|rel|head|tail)(group|.*[ _]id|.*(?-i:Id))\s*$"
+
+
+def parse_triple_table(lines: Iterator[str], path: PathLike) -> Iterator[Scene]:
+    """One scene an id, or one a row where the table has no ids."""
+    grouped: dict[str, list[tuple[str, str, str]]] = {}
+    size = 0
+    for number, (place, row) in enumerate(_table_rows(lines, path), 1):
+        cells = {name: " ".join(straighten(found[0]).split()) for name, found in row.items()}
+        for name, cell in cells.items():
+            if not cell:
+                raise InputError(f"the {name} is empty", path, place)
+        triple = (cells["subject"], cells["predicate"], cells["object"])
+        if "id" in cells:
+            size += sum(map(len, triple))
+            check_size(size, number * len(cells), path)
+            triples = grouped.setdefault(cells["id"], [])
+            triples.append(triple)
+            if len(triples) > MAX_RELATIONS:
+                cause = f"has too many relations; the limit is {MAX_RELATIONS:,}"
+                raise InputError(f"scene {cells['id']!r} {cause}", path, place)
+        else:
+            yield _table_scene(str(number), [triple], path)
+    for id, triples in grouped.items():
+        yield _table_scene(id, triples, path)
+
+
+def _table_rows(lines: Iterator[str], path: PathLike) -> Iterator[tuple[str, dict[str, list[str]]]]:
+    # The notation, which `generate` must start quickly on, needs neither.
+    from nlgkit.formats.ids import ID_NAMES
+    from nlgkit.formats.tables import find_header, parse_table, table_head
+
+    columns = {"id": (*ID_NAMES, "scene", "scene_id", "entry"), **_PARTS}
+    head, lines = table_head(map(compose, lines), path)
+    header = find_header(head, columns, _PARTS)
+    if header is None:
+        cause = (
+            "expected a triple such as <<white,cloud>,in,<blue,sky>>, "
+            "and found no header row that names subject, predicate and object either"
+        )
+        raise InputError(cause, path, next((place for place, _ in filled_lines(head)), "line 1"))
+    for name in header.headings:
+        # Passing over it would make a scene of every row.
+        if "id" not in header.positions and re.match(_LIKE_AN_ID, name):
+            cause = f'{name!r} seems to hold the ids; name it "id"'
+            raise InputError(cause, path, f"line {header.line}")
+    return parse_table(lines, path, columns, _PARTS)
+
+
+def _table_scene(id: str, triples: Sequence[tuple[str, str, str]], path: PathLike) -> Scene:
+    pictorial = all(_is_spatial(predicate) for _, predicate, _ in triples)
+    entities: dict[str, Entity] = {}
+    for subject, predicate, other in triples:
+        for text in (subject, other):
+            if text in entities:
+                continue
+            noun, kind = _guess_kind(unescape(text), pictorial=pictorial)
+            # In "Ada, occupation, mathematician" the last word is a literal, not a thing to count.
+            of_name = text != subject and entities[subject].kind == "name"
+            if of_name and kind == "thing" and noun not in NOUNS and not _is_spatial(predicate):
+                kind = "value"
+            entities[text] = Entity(f"e{len(entities) + 1}", noun, kind=kind)
+    relations = (Relation(entities[s].id, p, entities[o].id) for s, p, o in triples)
+    with located(path):
+        return Scene(id, tuple(entities.values()), tuple(relations))

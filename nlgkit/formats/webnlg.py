@@ -13,8 +13,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from nlgkit.errors import InputError
-from nlgkit.formats import kinds
-from nlgkit.formats.text import MAX_PARTS, PathLike, read_text, suffix
+from nlgkit.formats.text import MAX_PARTS, PathLike, located, read_text, suffix
+from nlgkit.formats.triples import is_value, unescape
 from nlgkit.scene import Entity, Relation, Scene
 
 _CURLED = re.compile('=“([^“”"]*+)”')
@@ -64,12 +64,10 @@ def parse_webnlg(text: str, path: PathLike) -> Iterator[Entry]:
     seen: set[str] = set()
     for number, element in enumerate(root.iter("entry"), 1):
         id = (element.get("eid") or "").strip() or str(number)
-        try:
+        with located(path, f"entry {id}"):
             if id in seen:
                 raise InputError("this eid comes twice")
             entry = Entry(_scene(id, element), _references(element), element.get("category", ""))
-        except InputError as error:
-            raise InputError(error.cause, path, f"entry {id}") from None
         seen.add(id)
         yield entry
     if not seen:
@@ -86,10 +84,10 @@ def _scene(id: str, entry: Element) -> Scene:
         parts = [part.strip() for part in triple.split(" | " if " | " in triple else "|", 2)]
         if len(parts) != 3 or not all(parts):
             raise InputError(f"expected 'subject | predicate | object', found {triple[:80]!r}")
-        subject, other = (ids.setdefault(kinds.unescape(p), f"e{len(ids) + 1}") for p in parts[::2])
+        subject, other = (ids.setdefault(unescape(p), f"e{len(ids) + 1}") for p in parts[::2])
         relations.append(Relation(subject, parts[1], other))
     entities = (
-        Entity(key, noun, kind="value" if kinds.is_value(noun) or noun.islower() else "name")
+        Entity(key, noun, kind="value" if is_value(noun) or noun.islower() else "name")
         for noun, key in ids.items()
     )
     return Scene(id, tuple(entities), tuple(relations))

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nlgkit.errors import InputError
-from nlgkit.formats.boxes import read_boxes
 from nlgkit.formats.ids import Keyed, align
+from nlgkit.formats.scenes import read_boxes
 from nlgkit.frontend.finding import find_photos
 from nlgkit.frontend.vision.networks.detr import Detr
 from nlgkit.frontend.vision.networks.dino import Dino

@@ -11,7 +11,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import ClassVar
 
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.plugin.base import Generator
 from nlgkit.plugin.registry import GeneratorLike, Registry
 from nlgkit.scene import Entity, Relation, Scene

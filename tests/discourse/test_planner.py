@@ -1,7 +1,7 @@
 import pytest
 
 from nlgkit import Entity, Relation, Scene, discourse
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 
 
 def said(scene, **options):

@@ -1,7 +1,7 @@
 import pytest
 
 from nlgkit import Entity, Relation, Scene
-from nlgkit.formats.kinds import is_value
+from nlgkit.formats.triples import is_value
 
 
 def _facts(text):

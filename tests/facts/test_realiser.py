@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlgkit import Entity, Relation, Scene, facts
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 
 BY_RULE = facts.load_phrases()
 SAMPLE = Path(__file__).parents[1] / "samples" / "phrases-1.toml"

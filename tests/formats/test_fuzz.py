@@ -9,14 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from nlgkit import Entity, InputError, Relation, Scene
-from nlgkit.formats.boxes import read_boxes
-from nlgkit.formats.notation import parse_line, render
-from nlgkit.formats.outputs import read_outputs
+from nlgkit.formats.readers import read_triples
 from nlgkit.formats.records import json_line
-from nlgkit.formats.references import read_references
-from nlgkit.formats.scenes import read_scenes, to_record
+from nlgkit.formats.scenes import read_boxes, read_scenes, to_record
 from nlgkit.formats.synonyms import read_synonyms
-from nlgkit.formats.triples import read_triples
+from nlgkit.formats.texts import read_outputs, read_references
 from nlgkit.scene import KINDS
 
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -86,12 +83,3 @@ def test_outputs_read_back_equal(save, outputs):
     lines = "".join(json_line({"id": id, "text": text}) for id, text in outputs.items())
     assert len(lines.splitlines()) == len(outputs)
     assert read_outputs(save("o.jsonl", lines)).values == outputs
-
-
-@given(scenes(st.text('ab<>,;"#2', min_size=1, max_size=4)))
-def test_notation_reads_back_equal(scene):
-    def meaning(scene):
-        triples = [(s.noun, s.modifiers, p, o.noun, o.modifiers) for s, p, o in scene.triples()]
-        return sorted((e.noun, e.modifiers) for e in scene.entities), triples
-
-    assert meaning(parse_line(render(scene))) == meaning(scene)

@@ -3,9 +3,9 @@ import gzip
 import pytest
 
 from nlgkit import InputError
-from nlgkit.formats.references import read_references
+from nlgkit.formats.readers import read_triples
 from nlgkit.formats.synonyms import read_synonyms
-from nlgkit.formats.triples import read_triples
+from nlgkit.formats.texts import read_references
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,35 @@
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from nlgkit import Entity, InputError, Relation, Scene
-from nlgkit.formats.notation import parse_line, render
-from nlgkit.formats.triples import read_triples
+from nlgkit.formats.readers import read_triples
+from nlgkit.formats.triples import parse_line
 from nlgkit.formats.webnlg import read_webnlg
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def render(scene):
+    """The line that reads back as this scene's nouns, modifiers and relations."""
+    seen = Counter()
+    written = {}
+    for entity in scene.entities:
+        seen[entity.noun] += 1
+        noun = quoted(entity.noun) + (f"#{seen[entity.noun]}" if seen[entity.noun] > 1 else "")
+        written[entity.id] = f"<{','.join([*map(quoted, entity.modifiers), noun])}>"
+    parts = [
+        f"<{written[r.subject]},{quoted(r.predicate)},{written[r.object]}>" for r in scene.relations
+    ]
+    return "; ".join(parts + [written[entity.id] for entity in scene.unrelated()]) or "<>"
+
+
+def quoted(word):
+    return '"' + word.replace('"', '""') + '"' if re.search(r'[<>,;"#]', word) else word
 
 
 def entry(body, eid="Id1"):
@@ -78,6 +99,25 @@ def test_scenes_of_format_1_still_open():
 )
 def test_which_mentions_are_one_entity(line, meant):
     assert render(parse_line(line)) == meant
+
+
+awkward = st.text('ab<>,;"#2', min_size=1, max_size=4)
+
+
+@given(
+    st.lists(st.tuples(awkward, st.lists(awkward, max_size=2)), min_size=1, max_size=4), st.data()
+)
+def test_notation_reads_back_equal(named, data):
+    def meaning(scene):
+        triples = [(s.noun, s.modifiers, p, o.noun, o.modifiers) for s, p, o in scene.triples()]
+        return sorted((e.noun, e.modifiers) for e in scene.entities), triples
+
+    entities = [Entity(f"e{n}", *words) for n, words in enumerate(named, 1)]
+    ids = st.sampled_from([entity.id for entity in entities])
+    scene = Scene(
+        "1", entities, data.draw(st.lists(st.builds(Relation, ids, awkward, ids), max_size=3))
+    )
+    assert meaning(parse_line(render(scene))) == meaning(scene)
 
 
 @pytest.mark.parametrize(

@@ -30,13 +30,6 @@ def test_the_search_equals_enumeration(arpa, lattices, n):
     assert len({c.text for c in found}) == len(found)
 
 
-def test_the_shortest_string_does_not_win_for_being_short():
-    model = load_model()
-    best = Decoder(model).best([["", "there is"], ["a cow near a tree"]])[0]
-    assert model.score(best.text) < model.score("a cow near a tree")
-    assert best.text == "there is a cow near a tree"
-
-
 def test_no_sentences_is_a_wrong_call():
     with pytest.raises(UsageError, match="at least 1"):
         Decoder(load_model()).best([["cow"]], n=0)

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from nlgkit import InputError, ModelError
 from nlgkit.lm import LanguageModel, load_model
 from nlgkit.lm.arpa import parse_arpa
-from nlgkit.lm.backends import Kenlm, Tables
-from nlgkit.lm.model import SHIPPED
+from nlgkit.lm.model import SHIPPED, BackoffTables, Kenlm
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "lm-1.arpa"
 TEXT = SAMPLE.read_text()
@@ -26,7 +25,9 @@ def either_backend(request, monkeypatch):
 
 @cache
 def both(path):
-    return LanguageModel(Kenlm(path)), LanguageModel(Tables(parse_arpa(path.read_text(), path)))
+    return LanguageModel(Kenlm(path)), LanguageModel(
+        BackoffTables(parse_arpa(path.read_text(), path))
+    )
 
 
 @given(st.lists(st.sampled_from(["the", "a", "is", "cow", "near", "w1", "w250", "quokka"])))
@@ -102,4 +103,4 @@ def test_a_damaged_file_gives_a_model_or_our_error(at, cut, noise):
         sections = parse_arpa(TEXT[:at] + noise + TEXT[at + cut :], SAMPLE)
     except InputError:
         return
-    assert isinstance(LanguageModel(Tables(sections)).score("the cow quokka tree"), float)
+    assert isinstance(LanguageModel(BackoffTables(sections)).score("the cow quokka tree"), float)

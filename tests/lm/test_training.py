@@ -8,8 +8,8 @@ from nlgkit import InputError, OutputError, UsageError
 from nlgkit.cli.app import main
 from nlgkit.lm import load_model, train
 from nlgkit.lm.arpa import parse_arpa
-from nlgkit.lm.backends import Tables
-from nlgkit.lm.tokens import sentences, tokenize
+from nlgkit.lm.model import BackoffTables, tokenize
+from nlgkit.lm.training import sentences
 
 
 def slow_kneser_ney(lines, order):
@@ -45,7 +45,7 @@ def slow_kneser_ney(lines, order):
 def sums(path):
     """The total probability of the next word, after some contexts of every length."""
     sections = parse_arpa(path.read_text(), path)
-    tables = Tables(sections)
+    tables = BackoffTables(sections)
     words = [word for word in sections[0].grams if word != "<s>"]
     contexts = ["", *(gram for section in sections[:-1] for gram in section.grams[:30])]
     return [sum(10 ** tables.step(context, word)[0] for word in words) for context in contexts]

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nlgkit import Entity, Relation, Scene, UsageError
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.lm import load_model, train
-from nlgkit.lm.tokens import tokenize
+from nlgkit.lm.model import tokenize
 from nlgkit.plugin.registry import Registry
 from nlgkit.plugins.glue import Glue
 from nlgkit.plugins.glue.lattices import FUNCTION_WORDS

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from nlgkit import Entity, Relation, Scene
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.simplenlg import SimpleNLG
 from nlgkit.plugins.template import Template
 from nlgkit.plugins.triples import Triples

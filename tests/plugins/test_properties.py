@@ -92,7 +92,7 @@ def test_any_scene_gives_a_text_and_always_the_same(name, scene):
 def test_the_text_does_not_depend_on_the_process():
     line = "<<black,furry,dog>,near,<white,old,dog>>; <<cat>,on,<mat>>; <<cow>,on,<mat>>; <red,cow>"
     script = (
-        "from nlgkit.formats.notation import parse_line\n"
+        "from nlgkit.formats.triples import parse_line\n"
         "from nlgkit.plugin.registry import Registry\n"
         f"for name in {ALL}: print(Registry().generator(name)[1].generate(parse_line({line!r})))"
     )

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from nlgkit import InputError
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.template import Template
 
 SCENE = parse_line("<<brown,dog>,on,<green,grass>>")

@@ -50,7 +50,7 @@ def _pairs(
 ) -> Iterator[tuple[Scene, tuple[str, ...]]]:
     from nlgkit import inputs
     from nlgkit.formats.ids import align, some
-    from nlgkit.formats.references import read_references
+    from nlgkit.formats.texts import read_references
     from nlgkit.plugin.registry import Registry
 
     source = inputs.load(path, Registry(plugins=plugins))

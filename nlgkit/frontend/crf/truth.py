@@ -9,9 +9,9 @@ from typing import Any
 
 from nlgkit.english import PREPOSITIONS, converse, preposition_group
 from nlgkit.errors import InputError, unknown
-from nlgkit.formats.boxes import TrueObject, read_boxes
 from nlgkit.formats.ids import Keyed, align
 from nlgkit.formats.records import as_id, check_format, read_records
+from nlgkit.formats.scenes import TrueObject, read_boxes
 from nlgkit.frontend.crf.decision import Decision
 from nlgkit.frontend.evidence import Region, category, overlap
 

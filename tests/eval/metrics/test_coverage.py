@@ -3,7 +3,7 @@ import pytest
 import nlgkit
 from nlgkit import Entity, Relation, Scene
 from nlgkit.eval.metrics.faithfulness import stated_facts
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 
 DOG = "<<brown,dog>,on,<red,couch>>"
 

@@ -7,7 +7,7 @@ from nlgkit import Entity, Item, Relation, Scene
 from nlgkit.eval.grounding import VOC
 from nlgkit.eval.inputs.aligning import make_corpus
 from nlgkit.eval.report.marks import marks
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 
 BEAN = Scene(
     "1",

@@ -15,7 +15,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 import nlgkit
 from nlgkit.eval.metrics import cider, ngrams, rouge
-from nlgkit.formats.references import read_references
+from nlgkit.formats.texts import read_references
 
 PLAIN = ["a", "dog", "cat", "on", "sofa"]
 MARKED = [*PLAIN, "Dog", "dog.", "(hi)", ",", "3.5", "it's", "é", "&amp;", "“so”"]

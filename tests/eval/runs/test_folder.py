@@ -11,8 +11,8 @@ import pytest
 from nlgkit import InputError, OutputError
 from nlgkit.eval.rating import store
 from nlgkit.eval.runs import folder as runfolder
-from nlgkit.formats.outputs import read_outputs
 from nlgkit.formats.scenes import read_scenes
+from nlgkit.formats.texts import read_outputs
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "run-1"
 

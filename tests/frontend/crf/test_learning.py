@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from nlgkit.errors import InputError
-from nlgkit.formats.boxes import TrueObject
+from nlgkit.formats.scenes import TrueObject
 from nlgkit.frontend.crf.decision import decide
 from nlgkit.frontend.crf.learning import learn
 from nlgkit.frontend.crf.potentials import potentials

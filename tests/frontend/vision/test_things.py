@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nlgkit.errors import InputError
-from nlgkit.formats.boxes import TrueObject
+from nlgkit.formats.scenes import TrueObject
 from nlgkit.frontend.vision.networks.detr import NOUNS, Detections
 from nlgkit.frontend.vision.networks.dino import Features
 from nlgkit.frontend.vision.things.candidates import find_candidates

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nlgkit import Entity, Relation, Scene, english, facts
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.compose import Compose
 
 compose = cache(Compose)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from nlgkit import InputError, ModelError
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.compose import Compose
 from nlgkit.plugins.compose.mentions import Link, Mention, read_caption
 from nlgkit.plugins.compose.mining import mine, train

@@ -6,7 +6,7 @@ from email.utils import formatdate
 import pytest
 
 from nlgkit import InputError, ModelError, Scene, UsageError
-from nlgkit.formats.notation import parse_line
+from nlgkit.formats.triples import parse_line
 from nlgkit.plugin.registry import Registry
 from nlgkit.plugins.llm import Llm
 from nlgkit.plugins.llm.settings import chat_url

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
 from nlgkit.errors import InputError
-from nlgkit.formats.boxes import TrueObject
+from nlgkit.formats.scenes import TrueObject
 from nlgkit.frontend.vision.heads.grid import Floats
 from nlgkit.frontend.vision.networks.detr import NOUNS, Detections
 from nlgkit.frontend.vision.networks.dino import Features

@@ -11,10 +11,10 @@ from typing import Any
 
 from nlgkit.english.vocabulary import NOUNS
 from nlgkit.errors import InputError
-from nlgkit.formats.boxes import read_boxes
 from nlgkit.formats.ids import Keyed, align
 from nlgkit.formats.records import brief, read_json, read_records
-from nlgkit.formats.references import read_references
+from nlgkit.formats.scenes import read_boxes
+from nlgkit.formats.texts import read_references
 from nlgkit.scene import Box
 
 _SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".heic"}

@@ -4,8 +4,7 @@ import pytest
 
 from nlgkit import InputError
 from nlgkit.formats.ids import align
-from nlgkit.formats.outputs import read_outputs
-from nlgkit.formats.references import read_references
+from nlgkit.formats.texts import read_outputs, read_references
 
 REFERENCES = {"139": ("a café, open", "a bar"), "285": ("a bear",)}
 REFERENCE_FILES = [

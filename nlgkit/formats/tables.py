@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from nlgkit.errors import InputError
-from nlgkit.formats.text import PathLike, check_length
+from nlgkit.formats.text import PathLike, short_lines
 
 #: Each column's own name, and the headers that mean it, the most telling first.
 Columns = Mapping[str, Sequence[str]]
@@ -57,7 +57,7 @@ def parse_table(
 
 def table_head(lines: Iterator[str], path: PathLike) -> tuple[list[str], Iterator[str]]:
     """The lines in which a header may stand, and all the lines again."""
-    lines = _short(lines, path)
+    lines = short_lines(lines, path)
     head = list(islice(lines, _HEADER_WITHIN))
     return head, chain(head, lines)
 
@@ -91,12 +91,6 @@ def find_header(
 def field_name(heading: str) -> str:
     """`Image ID`, `image_id` and `imageId` are one name."""
     return re.sub(r"[\W_]", "", heading).lower()
-
-
-def _short(lines: Iterator[str], path: PathLike) -> Iterator[str]:
-    for number, line in enumerate(lines, 1):
-        check_length(line, path, number)
-        yield line
 
 
 def _positions(names: list[str], headings: Sequence[str], numbered: bool) -> list[int]:
