@@ -34,7 +34,8 @@ TRAIN := $(BIN)/nlgkit train
 CAPTIONS := $(DATA)/corpora/coco-captions.txt.gz $(DATA)/corpora/flickr-captions.txt.gz
 PHOTOS := $(DATA)/coco $(DATA)/pascal/train
 STUFF := $(DATA)/vision/stuff
-HEADS := nlgkit/frontend/vision/heads
+SHIPPED := nlgkit/frontend/vision/shipped
+LABELS := nlgkit/frontend/training/labels
 FEATURES := --features build/features
 
 # In this order, since the heads use the int8 ranges and the CRF uses all of the front end.
@@ -46,16 +47,16 @@ models: $(VENV)/.has-train
 	$(TRAIN) captions $(CAPTIONS) -o plugins/compose/usage.json
 	$(TRAIN) priors $(CAPTIONS) --text $(DATA)/corpora/wikipedia.txt.gz -o nlgkit/frontend/crf/priors.json
 	$(TRAIN) prepositions $(DATA)/vision/relations/vrd_train.jsonl \
-		--test $(DATA)/vision/relations/vrd_test.jsonl -o nlgkit/frontend/vision/prepositions/prepositions.npz
-	$(BIN)/python -m nlgkit.frontend.vision.networks.calibrate $(DATA)/coco/images
-	$(TRAIN) things $(DATA)/pascal/train $(DATA)/coco -o nlgkit/frontend/vision/things/things.npz
+		--test $(DATA)/vision/relations/vrd_test.jsonl -o $(SHIPPED)/prepositions.npz
+	$(BIN)/python -m nlgkit.frontend.training.calibrate $(DATA)/coco/images
+	$(TRAIN) things $(DATA)/pascal/train $(DATA)/coco -o $(SHIPPED)/things.npz
 	$(TRAIN) stuff $(STUFF)/msrc $(STUFF)/stanford $(STUFF)/indoor $(PHOTOS) \
-		$(FEATURES) -o $(HEADS)/models/stuff.npz
+		$(FEATURES) -o $(SHIPPED)/stuff.npz
 	$(TRAIN) objects $(DATA)/vision/objects $(DATA)/vision/attributes $(STUFF)/msrc $(PHOTOS) \
-		$(HEADS)/labels/windows.jsonl --root $(DATA) $(FEATURES) -o $(HEADS)/models/objects.npz
-	$(TRAIN) places $(STUFF)/indoor $(PHOTOS) $(FEATURES) -o $(HEADS)/models/places.npz
-	$(TRAIN) attributes $(DATA)/vision/attributes $(DATA)/coco $(HEADS)/labels/colours.jsonl \
-		--root $(DATA) $(FEATURES) -o $(HEADS)/models/attributes.npz
+		$(LABELS)/windows.jsonl --root $(DATA) $(FEATURES) -o $(SHIPPED)/objects.npz
+	$(TRAIN) places $(STUFF)/indoor $(PHOTOS) $(FEATURES) -o $(SHIPPED)/places.npz
+	$(TRAIN) attributes $(DATA)/vision/attributes $(DATA)/coco $(LABELS)/colours.jsonl \
+		--root $(DATA) $(FEATURES) -o $(SHIPPED)/attributes.npz
 	$(TRAIN) crf $(DATA)/pascal/train -o nlgkit/frontend/crf/weights.json
 
 $(BIN)/python:

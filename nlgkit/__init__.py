@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from nlgkit.eval.comparison import Comparison
     from nlgkit.eval.runs.compare import compare
     from nlgkit.eval.scoring.score import Scores, score
-    from nlgkit.frontend import Settings, parse
+    from nlgkit.frontend import Settings
+    from nlgkit.frontend.runner import parse
     from nlgkit.plugin.base import (
         Corpus,
         Generator,
@@ -72,7 +73,8 @@ _HOMES = {
     "eval.comparison": "Comparison",
     "eval.runs.compare": "compare",
     "eval.scoring.score": "Scores score",
-    "frontend": "Settings parse",
+    "frontend": "Settings",
+    "frontend.runner": "parse",
     "plugin.base": "Corpus Generator Item Metric Planner Reader Realizer Undefined",
     "plugin.hooks": "hookimpl",
     "plugin.running": "Output",

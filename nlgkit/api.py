@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nlgkit.errors import Failure, InputError
 from nlgkit.formats.text import PathLike
-from nlgkit.frontend import Settings, parse
+from nlgkit.frontend import Settings
 from nlgkit.inputs import Input, load
 from nlgkit.plugin.base import Generator
 from nlgkit.plugin.registry import GeneratorLike, Registry
@@ -39,6 +39,8 @@ def describe(
     settings: Settings | None = None,
 ) -> str:
     """The description of one photo. For many, `generate` loads the networks only once."""
+    from nlgkit.frontend.runner import parse
+
     _, chosen = Registry(plugins).generator(generator)
     if Path(photo).is_dir():
         raise InputError("this is a folder; nlgkit.generate describes many photos", photo)

@@ -23,7 +23,7 @@ from nlgkit.formats.ids import Keyed
 from nlgkit.formats.readers import Text, WebNLG
 from nlgkit.formats.text import PathLike, suffix
 from nlgkit.formats.triples import parse_notation
-from nlgkit.frontend import Settings, is_photo_input, parse_photos
+from nlgkit.frontend import Settings, is_photo_input
 from nlgkit.plugin.base import Reader
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
@@ -83,6 +83,8 @@ def _load_paths(
     if cls and len(paths) > 1:
         raise UsageError(f"{path} holds triples, and only one such file is read at a time")
     if len(paths) > 1 or (not cls and is_photo_input(path) and not _is_webnlg_folder(path)):
+        from nlgkit.frontend.runner import parse_photos  # work on text loads no vision library
+
         return Source(parse_photos(paths, settings or Settings(), progress), paths=paths)
     return _read(cls or (WebNLG if path.is_dir() else Text), path)
 

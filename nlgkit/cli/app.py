@@ -115,7 +115,12 @@ def _build(package: str, commands: Mapping[str, str], arguments: list[str]) -> t
             group = _build(f"{package}.{name}", _GROUPS[name], arguments[1:])
             app.add_typer(group, name=name, help=summary)
         else:
-            app.command(name)(import_module(f"{package}.{name}").command)
+            # A package has a module for each command, and a module a function for each.
+            home = import_module(package)
+            if hasattr(home, "__path__"):
+                app.command(name)(import_module(f"{package}.{name}").command)
+            else:
+                app.command(name)(getattr(home, name))
     return app
 
 

@@ -11,7 +11,7 @@ from nlgkit.api import DEFAULT_GENERATOR
 from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.errors import Failure, PluginError
-from nlgkit.frontend import Settings, parse_photos
+from nlgkit.frontend import Settings
 from nlgkit.plugin.registry import Registry
 from nlgkit.plugin.running import run_generator
 
@@ -28,6 +28,8 @@ def command(
     debug: DebugOption = False,
 ) -> None:
     """Describe photos. With several photos or generators, each line says which it is."""
+    from nlgkit.frontend.runner import parse_photos
+
     registry = Registry(plugin)
     specs = generator or [DEFAULT_GENERATOR]
     generators, failures = [], []

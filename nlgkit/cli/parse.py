@@ -15,7 +15,7 @@ from nlgkit.errors import Failure, OutputError
 from nlgkit.formats.files import refuse_overwrite, write_atomic
 from nlgkit.formats.records import json_line
 from nlgkit.formats.scenes import to_record
-from nlgkit.frontend import Settings, gather, is_photo_input
+from nlgkit.frontend import Settings, is_photo_input
 from nlgkit.frontend.settings import own_models
 
 
@@ -38,8 +38,9 @@ def command(
     settings: Settings,
 ) -> None:
     """Turn photos into scenes, as JSON Lines. Run it again to resume an interrupted run."""
-    from nlgkit.frontend.crf import Labeller
-    from nlgkit.frontend.drawings import check_folder, save_drawing
+    from nlgkit.frontend.crf.labeller import Labeller
+    from nlgkit.frontend.drawing import check_folder, save_drawing
+    from nlgkit.frontend.runner import gather
 
     output = None if output == Path("-") else output
     refuse_overwrite(output, [*photos, *own_models(settings)])

@@ -1,7 +1,8 @@
-"""From photos to scenes, at any scale: finding the photos, running side by side, caching."""
+"""From photos to scenes: `vision` gives evidence, `crf` labels it, and `runner` does so at scale.
 
-from nlgkit.frontend.api import Seen, gather, parse, parse_photos
-from nlgkit.frontend.finding import is_photo_input
-from nlgkit.frontend.settings import Settings
+Work on text imports this package too, so it offers only what costs nothing to import.
+"""
 
-__all__ = ["Seen", "Settings", "gather", "is_photo_input", "parse", "parse_photos"]
+from nlgkit.frontend.settings import Settings, is_photo_input
+
+__all__ = ["Settings", "is_photo_input"]

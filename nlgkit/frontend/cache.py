@@ -10,21 +10,57 @@ import json
 import logging
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nlgkit.english import vocabulary
 from nlgkit.errors import OutputError
 from nlgkit.formats.files import cache_dir, write_text
 from nlgkit.frontend.evidence import Evidence, Region
-from nlgkit.frontend.vision.digest import digest_of
+from nlgkit.frontend.settings import REGION_MODELS, Precision, Settings
+from nlgkit.frontend.vision.detr import DETR
+from nlgkit.frontend.vision.dino import DINO
+from nlgkit.models import onnx_graph, runtime
+from nlgkit.models.hub import digest_files, digest_of
+
+
+def fingerprint(settings: Settings) -> str:
+    """Changes with any setting, model or line of code that could change a photo's regions."""
+    here = Path(__file__)
+    ours = [
+        *(here, here.with_name("evidence.py"), Path(runtime.__file__), Path(onnx_graph.__file__)),
+        *here.parent.glob("vision/*.py"),
+        *here.parent.glob("vision/shipped/*.*"),
+        Path(vocabulary.__file__).with_suffix(".toml"),
+    ]
+    settings = for_regions(settings)
+    weights = None if settings.networks is None else Path(settings.networks)
+    parts = (
+        digest_files(file for file in ours if file.stem != "prepositions"),  # they run afresh
+        [(model := getattr(settings, name)) and digest_of(model) for name in REGION_MODELS],
+        [network.identity(weights) for network in (DETR, DINO)],
+        (settings.precision, settings.device, settings.scene_node),
+    )
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def for_regions(settings: Settings) -> Settings:
+    """Only what decides a photo's regions, with `auto` settled so that all machines run alike."""
+    given = {name: getattr(settings, name) for name in (*REGION_MODELS, "networks")}
+    paths: dict[str, Any] = {name: Path(path) for name, path in given.items() if path is not None}
+    return Settings(
+        precision=cast(Precision, runtime.choose_precision(settings.precision, settings.device)),
+        device=runtime.device_name(settings.device),
+        scene_node=settings.scene_node,
+        **paths,
+    )
 
 
 class PhotoCache:
-    def __init__(self, fingerprint: str) -> None:
-        name = hashlib.sha256(f"{digest_of(Path(__file__))} {fingerprint}".encode()).hexdigest()
-        self._folder = cache_dir() / "photos" / name[:16]
+    def __init__(self, settings: Settings) -> None:
+        self._folder = cache_dir() / "photos" / fingerprint(settings)
         self._warned = False
 
     def get(self, digest: str) -> Evidence | None:

@@ -23,6 +23,11 @@ class Region:
     mask: NDArray[np.bool_] | None = None  # a coarse grid over the whole photo
     modifiers: Mapping[str, float] = field(default_factory=dict)
 
+    @property
+    def noun(self) -> str:
+        """The label with the best score."""
+        return max(self.labels, key=self.labels.__getitem__)
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -47,11 +52,15 @@ def category(noun: str) -> str:
     return NOUNS[noun].category if noun in NOUNS else "object"
 
 
+def area(box: Box) -> float:
+    return max(0.0, box[2] - box[0]) * max(0.0, box[3] - box[1])
+
+
+def shared_area(a: Box, b: Box) -> float:
+    return area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))
+
+
 def overlap(a: Box, b: Box) -> float:
     """Intersection over union."""
-    shared = _area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))
-    return shared / (_area(a) + _area(b) - shared) if shared else 0.0
-
-
-def _area(box: Box) -> float:
-    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+    shared = shared_area(a, b)
+    return shared / (area(a) + area(b) - shared) if shared else 0.0

@@ -1,15 +1,22 @@
-"""What a user can choose about parsing photos."""
+"""What a user can choose about parsing photos, and which inputs are photos."""
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, get_args
 
 from nlgkit.errors import UsageError, unknown
 from nlgkit.formats.text import PathLike
 
 Precision = Literal["auto", "int8", "float32"]
-MODELS = ("things", "stuff", "objects", "attributes", "places", "prepositions", "priors", "crf")
+REGION_MODELS = ("things", "stuff", "objects", "attributes", "places")
+MODELS = (*REGION_MODELS, "prepositions", "priors", "crf")
+SUFFIXES = (
+    *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".avif"),
+    *(".tif", ".tiff", ".gif", ".bmp", ".heic", ".heif"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,3 +49,8 @@ class Settings:
 def own_models(settings: Settings) -> list[PathLike]:
     """The user's own model files, which no output may overwrite."""
     return [path for name in MODELS if (path := getattr(settings, name)) is not None]
+
+
+def is_photo_input(path: PathLike) -> bool:
+    """Whether this is a folder, or a file named as photos are."""
+    return Path(path).is_dir() or os.fspath(path).lower().endswith(SUFFIXES)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from nlgkit.errors import ModelError
+from nlgkit.errors import InputError, ModelError
 from nlgkit.progress import Progress
 
 ANSWER_SECONDS = 10  # how long a silent network is given before we say so
@@ -70,3 +72,17 @@ def _bar(stage: str, progress: Progress | None) -> Any:
                 progress(f"{stage} (MB)", round(self.n / 1e6), total)
 
     return Bar
+
+
+def digest_of(path: Path) -> str:
+    """Of a file's content. By these, caches tell that nothing has changed."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", path) from error
+
+
+def digest_files(paths: Iterable[Path]) -> str:
+    """One digest for several files, wherever they lie and in whatever order they come."""
+    return hashlib.sha256(" ".join(sorted(map(digest_of, paths))).encode()).hexdigest()

@@ -1,8 +1,11 @@
-"""How the networks run: on which device, and at which precision."""
+"""Running a network: its ONNX graph is built from the makers' weights once, kept in the cache,
+and opened on a device at a precision.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,12 +14,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.errors import ModelError, UsageError
-from nlgkit.frontend.vision.networks.store import FLOAT32_CPU, Network, graph_file
+from nlgkit.formats.files import cache_dir, write_atomic
+from nlgkit.models.hub import digest_files, digest_of, fetch
+from nlgkit.models.onnx_graph import Graph, Tensors
 from nlgkit.progress import Progress
 
 # The instruction sets for which ONNX Runtime has integer kernels that outrun its float ones.
 _FAST_INT8 = {"AVX2", "X86_V3", "ASIMDDP"}
 _SUFFIX = "executionprovider"
+
+
+@dataclass(frozen=True)
+class Network:
+    repo: str
+    revision: str
+    sha256: str  # of the weights at that revision
+    build: Callable[[Graph, Tensors], None]
+    sources: tuple[Path, ...]  # the code and data of `build`, so that a change makes a new graph
+
+    def file(self, folder: Path | None, progress: Progress | None = None) -> Path:
+        return fetch(self.repo, self.revision, "model.safetensors", folder, progress)
+
+    def identity(self, folder: Path | None) -> str:
+        """The digest of the weights that would be used, found without downloading them."""
+        return self.sha256 if folder is None else digest_of(self.file(folder))
+
+    def weights(self, folder: Path | None = None, progress: Progress | None = None) -> Tensors:
+        from safetensors import SafetensorError
+        from safetensors.numpy import load_file
+
+        path = self.file(folder, progress)
+        if folder is None and digest_of(path) != self.sha256:
+            raise ModelError(f"{path.resolve()}: this download is damaged; delete it and run again")
+        try:
+            return load_file(path)
+        except (SafetensorError, TypeError) as error:
+            raise ModelError(f"{path}: not a usable safetensors file ({error})") from error
 
 
 @dataclass(frozen=True)
@@ -41,16 +74,14 @@ class Runtime:
         """A session on one thread: we run photos side by side, and results never vary."""
         provider = find_provider(self.device)
         precision = choose_precision(self.precision, self.device)
-        on_cpu = provider == "CPUExecutionProvider"
-        form = FLOAT32_CPU if on_cpu and precision == "float32" else precision
-        path = graph_file(network, form, self.weights, self.progress)
+        path = graph_file(network, precision, self.weights, self.progress)
         try:
             session = _start(path, provider)
         except ModelError:
-            if not on_cpu:
+            if provider != "CPUExecutionProvider":
                 raise
             path.unlink(missing_ok=True)  # damaged since we wrote it
-            session = _start(graph_file(network, form, self.weights, self.progress), provider)
+            session = _start(graph_file(network, precision, self.weights, self.progress), provider)
         if provider not in session.get_providers():  # ONNX Runtime falls back to the CPU silently
             raise ModelError(
                 f"device {self.device!r} did not start: check its driver and libraries"
@@ -99,3 +130,47 @@ def _start(path: Path, provider: str) -> Any:
         return onnxruntime.InferenceSession(path, options, [provider], enable_fallback=False)
     except Exception as error:  # ONNX Runtime's errors share no base
         raise ModelError(f"{path}: cannot be loaded ({error})") from error
+
+
+def graph_file(
+    network: Network, precision: str, folder: Path | None, progress: Progress | None
+) -> Path:
+    """Built on first use. Its name has a digest of the weights and our code."""
+    recipe = digest_files([*network.sources, Path(__file__).with_name("onnx_graph.py")])
+    digest = hashlib.sha256(f"{network.identity(folder)} {recipe}".encode()).hexdigest()[:16]
+    name = network.repo.partition("/")[2]
+    path = cache_dir() / "networks" / f"{name}-{precision}-{digest}.onnx"
+    if path.is_file():
+        return path
+
+    from filelock import FileLock
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # The lock spares a second first run the work; the atomic write is what keeps it safe.
+        with FileLock(path.with_suffix(".lock")):
+            if not path.is_file():
+                _build(network, precision, folder, progress, path)
+    except OSError as error:
+        raise ModelError(
+            f"{path.parent}: the networks cannot be kept here ({error.strerror}); "
+            "set NLGKIT_CACHE to a folder that you can write to"
+        ) from error
+    return path
+
+
+def _build(
+    network: Network, precision: str, folder: Path | None, progress: Progress | None, path: Path
+) -> None:
+    stage, report = f"Preparing {network.repo}", progress or (lambda *_: None)
+    report(stage, 0, 1)
+    graph = Graph(int8=precision == "int8")
+    try:
+        network.build(graph, network.weights(folder, progress))
+    except (KeyError, ValueError) as error:
+        raise ModelError(
+            f"{network.file(folder)}: these are not weights of {network.repo} ({error!r})"
+        ) from error
+    with write_atomic(path) as file:
+        file.write(graph.serialise())
+    report(stage, 1, 1)

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_sample_image
 
-from nlgkit.frontend.vision.networks import detr, dino
-from nlgkit.frontend.vision.networks.prepare import grid_shape, to_tensor
+from nlgkit.frontend.vision import detr, dino
+from nlgkit.frontend.vision.photo import grid_shape, to_tensor
 from nlgkit.models.runtime import Runtime
 
 HERE = Path(__file__).parent
-SAMPLE = HERE.parent / "vision" / "transformers-china.npz"
+SAMPLE = HERE.parent / "frontend" / "vision" / "transformers-china.npz"
 
 
 def main(peers):

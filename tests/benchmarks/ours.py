@@ -12,7 +12,7 @@ METRICS = ["bleu-1", "bleu-2", "bleu-3", "bleu-4", "rouge-l", "cider"]
 
 
 def input_sizes(folder):
-    from nlgkit.frontend.vision.networks.detr import to_inputs
+    from nlgkit.frontend.vision.detr import to_inputs
     from nlgkit.frontend.vision.photo import load_photo
 
     photos = sorted(Path(folder).iterdir())
@@ -21,23 +21,23 @@ def input_sizes(folder):
 
 def parse(folder, precision):
     """Seconds a photo, from the moment that the networks are loaded."""
-    from nlgkit.frontend import running
+    from nlgkit.frontend import workers
 
-    start, load = [], running.LocalWorkers.__init__
+    start, load = [], workers.LocalWorkers.__init__
 
     def timed(*arguments):
         load(*arguments)
         start.append(time.perf_counter())
 
-    running.LocalWorkers.__init__ = timed
+    workers.LocalWorkers.__init__ = timed
     scenes = nlgkit.parse(folder, settings=nlgkit.Settings(precision=precision, cache=False))
     return (time.perf_counter() - start[0]) / len(scenes)
 
 
 def crf(folder):
     """The median seconds of building and solving a photo's CRF, and of all the work on it."""
-    from nlgkit.frontend import gather
-    from nlgkit.frontend.crf import Labeller
+    from nlgkit.frontend.crf.labeller import Labeller
+    from nlgkit.frontend.runner import gather
 
     labeller, own, whole, last = Labeller(), [], [], time.perf_counter()
     seen = []

@@ -5,7 +5,8 @@ from PIL import Image
 from skimage import data
 
 from nlgkit.formats.files import cache_dir
-from nlgkit.frontend.vision.frontend import FrontEnd
+from nlgkit.frontend.crf.priors import load_priors
+from nlgkit.frontend.vision.regions import RegionFinder
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +37,13 @@ def photos(tmp_path, monkeypatch):
 @pytest.fixture
 def looks(monkeypatch):
     """Grows by one each time that the networks run."""
-    seen, look = [], FrontEnd.look
-    monkeypatch.setattr(FrontEnd, "look", lambda self, photo: seen.append(1) or look(self, photo))
+    seen, look = [], RegionFinder.look
+    monkeypatch.setattr(
+        RegionFinder, "look", lambda self, photo: seen.append(1) or look(self, photo)
+    )
     return seen
+
+
+@pytest.fixture(scope="session")
+def priors():
+    return load_priors()

@@ -100,7 +100,7 @@ def test_a_folder_of_the_users(tmp_path, place):
 def test_onnx_runtime_is_told_not_to_report_before_it_loads():
     code = """
 import os, sys
-import nlgkit.frontend.running
+import nlgkit.frontend.runner
 assert os.environ["ORT_DISABLE_TELEMETRY"] == "1" and "onnxruntime" not in sys.modules
 """
     env = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}

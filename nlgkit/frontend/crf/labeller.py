@@ -1,15 +1,27 @@
-"""Evidence in, Scene out."""
+"""Evidence in, Scene out: what the labelling of least energy says of a photo, and why."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from nlgkit.formats.text import PathLike
-from nlgkit.frontend.crf.decision import decide, entity_id
-from nlgkit.frontend.crf.explanation import explanation
-from nlgkit.frontend.crf.potentials import potentials
-from nlgkit.frontend.crf.priors import load_priors
-from nlgkit.frontend.crf.weights import SHIPPED_WEIGHTS, load_weights
+from nlgkit.frontend.crf.energy import (
+    NONE,
+    SHIPPED_WEIGHTS,
+    Labelling,
+    Potentials,
+    Weights,
+    infer,
+    load_weights,
+    potentials,
+    weigh,
+)
+from nlgkit.frontend.crf.priors import AND, Floats, load_priors
+from nlgkit.frontend.crf.redundancy import Claim, passed_over
 from nlgkit.frontend.evidence import Evidence
 from nlgkit.scene import Entity, Relation, Scene
 
@@ -31,7 +43,7 @@ class Labeller:
         nouns = decision.nouns
         entities = tuple(
             Entity(
-                entity_id(at),
+                _entity_id(at),
                 nouns[at],
                 decision.modifiers[at],
                 region.kind,
@@ -46,10 +58,126 @@ class Labeller:
             label = decision.labelling.prepositions[claim.node]
             score = round(math.exp(unweighted.pairs[claim.node].geometry[label]), DECIMALS)
             relations.append(
-                Relation(entity_id(claim.subject), word, entity_id(claim.object), score)
+                Relation(_entity_id(claim.subject), word, _entity_id(claim.object), score)
             )
         return Scene(id, entities, tuple(relations), image, evidence.size, evidence.precision)
 
     def explain(self, evidence: Evidence) -> str:
         """A table of each node's winner and runner-up, with their image and text terms."""
-        return explanation(decide(potentials(evidence, self._priors), self._weights))
+        return _explanation(decide(potentials(evidence, self._priors), self._weights))
+
+
+@dataclass(frozen=True)
+class Decision:
+    terms: Potentials  # weighted
+    labelling: Labelling
+    nouns: tuple[str, ...]
+    modifiers: tuple[tuple[str, ...], ...]
+    relations: tuple[Claim, ...]
+    unsaid: Mapping[int, str]  # preposition nodes whose label is no remark, and why
+
+
+def _entity_id(node: int) -> str:
+    return f"e{node + 1}"
+
+
+def decide(potentials: Potentials, weights: Weights) -> Decision:
+    terms = weigh(potentials, weights)
+    labelling = infer(terms)
+    nouns = tuple(node.nouns[at] for node, at in zip(terms.objects, labelling.nouns, strict=True))
+    modifiers = tuple(
+        tuple(node.modifiers[at].split(AND)) if at else ()
+        for node, at in zip(terms.objects, labelling.modifiers, strict=True)
+    )
+    claims = list(_claims(terms, labelling))
+    unsaid = passed_over(claims, nouns)
+    relations = tuple(claim for claim in claims if claim.node not in unsaid)
+    return Decision(terms, labelling, nouns, modifiers, relations, unsaid)
+
+
+def _claims(terms: Potentials, labelling: Labelling) -> Iterator[Claim]:
+    for node, (pair, at) in enumerate(zip(terms.pairs, labelling.prepositions, strict=True)):
+        if at:
+            group, forward = pair.prepositions[at]
+            subject, object = (pair.first, pair.second) if forward else (pair.second, pair.first)
+            text = pair.text[labelling.nouns[pair.first], at, labelling.nouns[pair.second]]
+            margin = float(pair.geometry[at] + text - pair.geometry[0])
+            yield Claim(node, subject, group, object, margin)
+
+
+# Why each node took its label: the image and text terms of the winner and the runner-up.
+
+
+_HEADER = ("node", "winner", "image", "text", "runner-up", "image", "text", "")
+_NUMBERS = (2, 3, 5, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class _Node:
+    """A node's terms for each of its labels, while all other nodes keep theirs."""
+
+    name: str
+    labels: Sequence[str]
+    image: Floats
+    text: Floats
+    winner: int
+    note: str = ""
+
+
+def _explanation(decision: Decision) -> str:
+    """Terms are weighted scores: of a node's labels, the one with the greatest sum wins."""
+    rows = [_row(node) for node in (*_object_nodes(decision), *_preposition_nodes(decision))]
+    if not rows:
+        return "Nothing was detected, so the CRF has no nodes."
+    rows.insert(0, _HEADER)
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if column in _NUMBERS else cell.ljust(width)
+            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    )
+
+
+def _row(node: _Node) -> tuple[str, ...]:
+    def cells(at: int) -> tuple[str, str, str]:
+        text = f"{node.text[at]:+.2f}" if np.isfinite(node.text[at]) else "unfit"
+        return node.labels[at], f"{node.image[at]:+.2f}", text
+
+    ranked = np.lexsort((-node.image, -(node.image + node.text)))
+    rivals = [at for at in ranked if at != node.winner]
+    runner_up = cells(rivals[0]) if rivals else ("-", "", "")
+    return (node.name, *cells(node.winner), *runner_up, node.note)
+
+
+def _object_nodes(decision: Decision) -> Iterator[_Node]:
+    chosen = decision.labelling
+    texts = [
+        node.text[:, at] for node, at in zip(decision.terms.objects, chosen.modifiers, strict=True)
+    ]
+    for pair, at in zip(decision.terms.pairs, chosen.prepositions, strict=True):
+        texts[pair.first] = texts[pair.first] + pair.text[:, at, chosen.nouns[pair.second]]
+        texts[pair.second] = texts[pair.second] + pair.text[chosen.nouns[pair.first], at]
+    for at, node in enumerate(decision.terms.objects):
+        id, noun, modifier = _entity_id(at), chosen.nouns[at], chosen.modifiers[at]
+        yield _Node(f"{id} object", node.nouns, node.detector, texts[at], noun)
+        yield _Node(f"{id} modifier", node.modifiers, node.classifier, node.text[noun], modifier)
+
+
+def _preposition_nodes(decision: Decision) -> Iterator[_Node]:
+    chosen = decision.labelling
+    for at, pair in enumerate(decision.terms.pairs):
+        a, b = (f"{decision.nouns[end]} {_entity_id(end)}" for end in (pair.first, pair.second))
+        labels = [
+            f"{a} {group} {b}" if forward else f"{b} {group} {a}"
+            for group, forward in pair.prepositions[1:]
+        ]
+        yield _Node(
+            f"{_entity_id(pair.first)}-{_entity_id(pair.second)} preposition",
+            [NONE, *labels],
+            pair.geometry,
+            pair.text[chosen.nouns[pair.first], :, chosen.nouns[pair.second]],
+            chosen.prepositions[at],
+            f"unsaid: {decision.unsaid[at]}" if at in decision.unsaid else "",
+        )

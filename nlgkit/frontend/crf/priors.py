@@ -2,14 +2,107 @@
 
 from __future__ import annotations
 
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass, field
 from itertools import permutations
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.english import COLOURS, MODIFIERS, NOUNS, PREPOSITIONS, preposition_group
+from nlgkit.errors import InputError
+from nlgkit.formats.files import write_text
+from nlgkit.formats.records import check_format, read_json
 from nlgkit.formats.text import PathLike
-from nlgkit.frontend.crf.counts import AND, SHIPPED_TABLES, Counts, Mix, Tally, load_tables
+
+# The count tables, and their file.
+
+
+FORMAT = 1
+SHIPPED_TABLES = Path(__file__).with_name("priors.json")
+# Two colours said together, "black and white", are counted as one more modifier.
+AND = " and "
+
+Frequencies = Counter[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Counts:
+    modifiers: Frequencies = field(default_factory=Counter)  # (noun, modifier)
+    relations: Frequencies = field(default_factory=Counter)  # (noun, preposition, noun)
+
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(self.modifiers + other.modifiers, self.relations + other.relations)
+
+
+@dataclass(frozen=True)
+class Mix:
+    """The share of the parsed potential in each smoothed one: the alpha of section 5.2."""
+
+    modifiers: float
+    relations: float
+
+
+@dataclass(frozen=True)
+class PriorTables:
+    parsed: Counts
+    strings: Counts
+    mix: Mix
+    adjectives: Frequencies  # (noun, any adjective): each noun's commonest, for people to read
+
+
+def save_tables(tables: PriorTables, path: Path) -> None:
+    """Writes JSON with a count a line, so that two tables can be compared."""
+    tallies = {
+        "parsed_modifiers": tables.parsed.modifiers,
+        "parsed_relations": tables.parsed.relations,
+        "string_modifiers": tables.strings.modifiers,
+        "string_relations": tables.strings.relations,
+        "adjectives": tables.adjectives,
+    }
+    parts = [f'"format": {FORMAT}', f'"mix": {json.dumps(asdict(tables.mix))}']
+    for name, tally in tallies.items():
+        rows = sorted(tally.items(), key=lambda row: (row[0][0], -row[1], row[0]))
+        lines = ",\n".join(json.dumps([*words, count]) for words, count in rows)
+        parts.append(f'"{name}": [\n{lines}\n]')
+    write_text(path, "{" + ",\n".join(parts) + "}\n")
+
+
+def load_tables(path: PathLike) -> PriorTables:
+    record = read_json(path)
+    if not isinstance(record, dict) or "format" not in record:
+        raise InputError("not a file from `nlgkit train priors`", path)
+    check_format(record.get("format"), FORMAT, path)
+    try:
+        mix = Mix(**{name: float(share) for name, share in record["mix"].items()})
+        parsed, strings = (
+            Counts(
+                _tally(record[f"{source}_modifiers"], 2), _tally(record[f"{source}_relations"], 3)
+            )
+            for source in ("parsed", "string")
+        )
+        adjectives = _tally(record.get("adjectives", []), 2)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"not a file from `nlgkit train priors` ({error})", path) from error
+    if not (0 <= mix.modifiers <= 1 and 0 <= mix.relations <= 1):
+        raise InputError("the shares under `mix` must be between 0 and 1", path)
+    return PriorTables(parsed, strings, mix, adjectives)
+
+
+def _tally(rows: Any, width: int) -> Frequencies:
+    tally: Frequencies = Counter()
+    for *words, count in rows:
+        if len(words) != width or not isinstance(count, int) or count < 0:
+            raise ValueError(f"{[*words, count]} is not {width} words and a count")
+        tally[tuple(words)] += count
+    return tally
+
+
+# From counts to smoothed probabilities.
+
 
 Floats = NDArray[np.float64]
 
@@ -89,7 +182,7 @@ def _peers() -> Floats:
     return peers
 
 
-def _modifier_table(tally: Tally) -> Floats:
+def _modifier_table(tally: Frequencies) -> Floats:
     counts = np.zeros((_UNKNOWN + 1, len(_MODIFIERS)))
     for (noun, modifier), count in tally.items():
         if noun in _NOUNS and modifier in _MODIFIERS:
@@ -100,7 +193,7 @@ def _modifier_table(tally: Tally) -> Floats:
     return table
 
 
-def _relation_table(tally: Tally) -> Floats:
+def _relation_table(tally: Frequencies) -> Floats:
     counts = np.zeros((len(_GROUPS), _UNKNOWN + 1, _UNKNOWN + 1))
     for (subject, word, object), count in tally.items():
         if subject in _NOUNS and object in _NOUNS and (group := preposition_group(word)):

@@ -1,4 +1,6 @@
-"""Decode a photo of any common format and mode into upright 8-bit RGB, no larger than we need."""
+"""Decode a photo of any common format and mode into upright 8-bit RGB, no larger than we need,
+and from there into a network's input.
+"""
 
 from __future__ import annotations
 
@@ -177,3 +179,26 @@ def _white_level(image: Image.Image) -> float | None:
     # Files do not say their range: floats may end at 1, and 12-bit scans come as 16-bit files.
     brightest = float(np.nanmax(np.asarray(image)))
     return next((white for white in (1, 255, 4095, 65535) if brightest <= white), brightest)
+
+
+# Pixels as both networks take them: resized to an area, and normalised as ImageNet was.
+
+
+_MEAN = np.array([0.485, 0.456, 0.406], np.float32)[:, None, None] * 255
+_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)[:, None, None] * 255
+MAX_ASPECT = 8  # a longer strip is squeezed, or its short side would vanish
+
+
+def grid_shape(pixels: Pixels, cells: int, least: int = 1) -> tuple[int, int]:
+    """Rows and columns of about `cells` square cells, or of more to keep `least` on each side."""
+    aspect = min(MAX_ASPECT, max(1 / MAX_ASPECT, pixels.shape[1] / pixels.shape[0]))
+    cells = max(cells, round(least**2 * max(aspect, 1 / aspect)))
+    return round(math.sqrt(cells / aspect)), round(math.sqrt(cells * aspect))
+
+
+def to_tensor(pixels: Pixels, height: int, width: int) -> NDArray[np.float32]:
+    resized = Image.fromarray(pixels).resize((width, height), Image.Resampling.BILINEAR)
+    planes = np.asarray(resized).transpose(2, 0, 1).astype(np.float32, order="C")
+    planes -= _MEAN
+    planes /= _DEVIATION
+    return planes[None]

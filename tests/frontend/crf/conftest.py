@@ -4,15 +4,9 @@ from itertools import combinations
 import pytest
 
 from nlgkit.english import MODIFIERS, PREPOSITIONS
-from nlgkit.frontend.crf.priors import load_priors
 from nlgkit.frontend.evidence import Evidence, Pair, Region
 
 NOUNS = ["person", "horse", "cow", "dog", "cat", "couch", "chair", "bicycle", "bird", "bowl"]
-
-
-@pytest.fixture(scope="session")
-def priors():
-    return load_priors()
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,9 @@ from pathlib import Path
 import pytest
 
 from nlgkit.errors import InputError
-from nlgkit.frontend.crf import Labeller
-from nlgkit.frontend.crf.counts import load_tables, save_tables
-from nlgkit.frontend.crf.priors import load_priors
-from nlgkit.frontend.crf.weights import Weights, load_weights, save_weights
+from nlgkit.frontend.crf.energy import Weights, load_weights, save_weights
+from nlgkit.frontend.crf.labeller import Labeller
+from nlgkit.frontend.crf.priors import load_priors, load_tables, save_tables
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 

@@ -8,12 +8,19 @@ import pytest
 
 from nlgkit.english import MODIFIERS, NOUNS
 from nlgkit.eval.accuracy import measure
-from nlgkit.frontend.crf import Labeller
-from nlgkit.frontend.crf.fit import modifier_fits
-from nlgkit.frontend.crf.graph import SILENCE, build, infer, weigh
-from nlgkit.frontend.crf.potentials import TYPICAL_MODIFIER, TYPICAL_RELATION, potentials
+from nlgkit.frontend.crf.energy import (
+    SILENCE,
+    TYPICAL_MODIFIER,
+    TYPICAL_RELATION,
+    Weights,
+    build,
+    infer,
+    potentials,
+    weigh,
+)
+from nlgkit.frontend.crf.labeller import Labeller
+from nlgkit.frontend.crf.plausibility import modifier_fits
 from nlgkit.frontend.crf.trws import minimise
-from nlgkit.frontend.crf.weights import Weights
 from nlgkit.frontend.evidence import Evidence, Pair, Region
 from nlgkit.frontend.vision.prepositions import Prepositions
 from nlgkit.scene import Entity, Scene

@@ -3,10 +3,8 @@ from itertools import combinations, pairwise, product
 import numpy as np
 import pytest
 
-from nlgkit.frontend.crf.graph import build, weigh
-from nlgkit.frontend.crf.potentials import potentials
+from nlgkit.frontend.crf.energy import Weights, build, potentials, weigh
 from nlgkit.frontend.crf.trws import Edge, energy, minimise
-from nlgkit.frontend.crf.weights import Weights
 
 
 def random_graph(rng, nodes, links):

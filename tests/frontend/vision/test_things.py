@@ -5,12 +5,11 @@ import pytest
 
 from nlgkit.errors import InputError
 from nlgkit.formats.scenes import TrueObject
-from nlgkit.frontend.vision.networks.detr import NOUNS, Detections
-from nlgkit.frontend.vision.networks.dino import Features
-from nlgkit.frontend.vision.things.candidates import find_candidates
-from nlgkit.frontend.vision.things.judge import load_judge, save_judge
-from nlgkit.frontend.vision.things.nodes import make_nodes
-from nlgkit.frontend.vision.things.training import make_example, train
+from nlgkit.frontend.training.things import make_example, train_judge
+from nlgkit.frontend.vision.detr import NOUNS, Detections
+from nlgkit.frontend.vision.dino import Features
+from nlgkit.frontend.vision.model_files import save_arrays
+from nlgkit.frontend.vision.things import Judge, find_candidates, make_nodes
 
 SIZE = (400, 300)
 FEATURES = Features(np.random.default_rng(0).normal(size=(6, 8, 384)).astype("f4"), np.zeros(384))
@@ -55,7 +54,7 @@ def test_a_few_pixels_are_no_object():
 
 def test_our_judge_believes_a_repeat_or_a_small_box_less():
     def belief(*guesses):
-        return load_judge(None).beliefs(find_candidates(detections(*guesses), FEATURES))[-1]
+        return Judge.load(None).beliefs(find_candidates(detections(*guesses), FEATURES))[-1]
 
     first = ("dog", 0.99, BOX)
     alone = belief(first, ("dog", 0.95, (0.5, 0.5, 1, 1)))
@@ -69,14 +68,14 @@ def test_training_learns_what_a_set_marks(tmp_path):
     truth = [TrueObject("cat", (40, 30, 240, 180))]
     example = make_example(0, seen, FEATURES, SIZE, truth, marked={"cat", "dog"})
     np.testing.assert_equal(example.verdicts, [1, 0, np.nan])
-    save_judge(train([example] * 30), tmp_path / "own.npz")
-    cat, dog, _ = load_judge(tmp_path / "own.npz").beliefs(example.found)
+    save_arrays(tmp_path / "own.npz", "things", train_judge([example] * 30).arrays())
+    cat, dog, _ = Judge.load(tmp_path / "own.npz").beliefs(example.found)
     assert cat > 0.7 > 0.3 > dog
     with pytest.raises(InputError, match="10 photos or more"):
-        train([example])
+        train_judge([example])
 
 
 def test_the_first_format_still_opens():
-    judge = load_judge(Path(__file__).parents[2] / "samples" / "things-1.npz")
+    judge = Judge.load(Path(__file__).parents[2] / "samples" / "things-1.npz")
     found = find_candidates(detections(("cat", 0.9, BOX)), FEATURES)
     assert judge.beliefs(found) == pytest.approx([0.9], abs=1e-3)

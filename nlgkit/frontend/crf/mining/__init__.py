@@ -1,1 +1,0 @@
-"""Mines the text potentials' tables from corpora: `nlgkit train priors`."""

@@ -1,1 +1,0 @@
-"""DETR and DINOv2, built from their makers' weights as ONNX graphs and run without PyTorch."""
