@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlgkit.frontend.vision.attributes import Figures, to_lab
+from nlgkit.frontend.vision.attributes import Figures, histogram, to_lab
 from nlgkit.frontend.vision.grid import WHOLE, bounds, cover, to_box, to_span
 
 edges = st.lists(st.integers(0, 60), min_size=2, max_size=2).map(sorted)
