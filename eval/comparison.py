@@ -11,6 +11,8 @@ from itertools import product
 from pathlib import Path
 from typing import Literal, Protocol
 
+import numpy as np
+
 from nlgkit import __version__
 from nlgkit.errors import Failure, UsageError, unknown
 from nlgkit.formats.text import PathLike
@@ -81,6 +83,9 @@ class SystemRow:
     seconds: float | None = None
     #: The one text that a control gives for every item. People have none.
     constant: str | None = None
+    #: For a realizer of plans: the two names, each with the options that set it apart in this run.
+    planner: str | None = None
+    realizer: str | None = None
     marks: Sequence[Sequence[Mark]] = ()
     scores: Mapping[str, Score] = field(default_factory=dict)
     item_scores: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
@@ -148,13 +153,22 @@ class Comparison:
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
-        """Sentences on scores that are missing, or no better than a control's."""
+        """Sentences on systems that write alike, and scores missing or below a control's."""
         return tuple(self._present.warnings(self))
 
     def texts(self, system: str) -> dict[str, str]:
         """One system's text for each item's id."""
-        texts = self.systems[self._place(system)].texts
+        texts = self._system(system).texts
         return dict(zip((item.id for item in self.items), texts, strict=True))
+
+    def identical(self, one: str, other: str) -> float:
+        """The percentage of the items for which two systems wrote the same text.
+
+        Only spacing may differ. An empty text, as of a failed item, never counts.
+        """
+        for name in (one, other):
+            self._system(name)
+        return self.sameness[one][other]
 
     def test(self, metric: str, one: str, other: str) -> PairedTest | None:
         """The paired test of two rows, named in either order; None where one has no score."""
@@ -212,6 +226,19 @@ class Comparison:
         )
 
     @cached_property
+    def sameness(self) -> dict[str, dict[str, float]]:
+        """`identical` for every two systems."""
+        # Each item's texts are numbered, so that a pair of systems costs one array comparison.
+        numbers = np.zeros((len(self.systems), len(self.items)), dtype=np.int32)
+        for n, texts in enumerate(zip(*(row.texts for row in self.systems), strict=True)):
+            seen = {"": 0}
+            numbers[:, n] = [seen.setdefault(" ".join(text.split()), len(seen)) for text in texts]
+        names = [row.name for row in self.systems]
+        counts = (np.count_nonzero((numbers == own) & (own > 0), axis=1) for own in numbers)
+        shares = ((100 * same / len(self.items)).tolist() for same in counts)
+        return {a: dict(zip(names, row, strict=True)) for a, row in zip(names, shares, strict=True)}
+
+    @cached_property
     def has_photos(self) -> bool:
         return any(item.scene and item.scene.image for item in self.items)
 
@@ -244,11 +271,11 @@ class Comparison:
         assert self._presenter, "only what `compare` returns can show or save itself"
         return self._presenter
 
-    def _place(self, system: str) -> int:
-        names = [row.name for row in self.systems]
-        if system not in names:
-            raise UsageError(unknown("system", system, names))
-        return names.index(system)
+    def _system(self, name: str) -> SystemRow:
+        rows = {row.name: row for row in self.systems}
+        if name not in rows:
+            raise UsageError(unknown("system", name, rows))
+        return rows[name]
 
     def _remarks(self) -> list[str]:
         failed = [f"{len(self.failures):,} failed, first: {f.message}" for f in self.failures[:1]]

@@ -7,7 +7,7 @@ import io
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.cells import cell_len, set_cell_size
 
@@ -86,6 +86,17 @@ class ResultTable:
     lines: Sequence[Line]
     caption: str = ""
     labels: int = 1
+    #: Whether its columns are its lines again.
+    square: bool = False
+
+    def numbered(self) -> ResultTable:
+        """A square table made narrow: its columns go by the numbers of its lines."""
+        lines = [
+            Line([Cell(f"({n}) {line.cells[0].text}"), *line.cells[1:]])
+            for n, line in enumerate(self.lines, 1)
+        ]
+        header = [self.header[0], *(f"({n})" for n in range(1, len(lines) + 1))]
+        return replace(self, header=header, lines=lines)
 
 
 def number(value: float | None, style: str = ".2f") -> Cell:
@@ -117,6 +128,7 @@ def to_latex(table: ResultTable) -> str:
         after = (f"±{cell.margin}" if cell.margin else "") + cell.flags
         return f"{text}\\,{{\\scriptsize {_latex(after)}}}" if after else text
 
+    table = table.numbered() if table.square and _width(table) > LATEX_WIDTH else table
     columns = ("l" * table.labels).ljust(len(table.header), "r")
     head = [r"\toprule", " & ".join(map(_latex, table.header)) + r" \\", r"\midrule"]
     body = []
@@ -191,6 +203,11 @@ def _latex(text: str) -> str:
     return one_line(text).translate(_LATEX)
 
 
+def fits(table: ResultTable, width: int) -> bool:
+    """Whether a terminal can show the table in one block."""
+    return cell_len(GAP.join(_column(table, n)[0] for n in range(len(table.header)))) <= width
+
+
 def to_text(table: ResultTable, width: int) -> str:
     """Columns that do not fit go in another block below, so that no number is ever cut short."""
     names, *columns = (_column(table, n) for n in range(len(table.header)))
@@ -200,7 +217,7 @@ def to_text(table: ResultTable, width: int) -> str:
             blocks.append([names])
         blocks[-1].append(column)
     shown = "\n\n".join(_block(table, block) for block in blocks)
-    caption = textwrap.fill(table.caption.replace("Bold:", "*"), width)
+    caption = textwrap.fill(one_line(table.caption).replace("Bold:", "*"), width)
     return f"{table.title}\n{shown}\n{caption}".rstrip()
 
 

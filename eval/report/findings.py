@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
 
 from nlgkit.eval.comparison import PEOPLE, Comparison, title
+from nlgkit.eval.scoring.grid import Grid
 
 # With fewer items, a bootstrap has too little to resample, and its intervals are too narrow.
 FEW_ITEMS = 30
 MOST_NAMED = 4
+# Two systems that write the same text for a greater percentage of the items are hardly rivals.
+TOO_ALIKE = 90
 
 
 def verdict(run: Comparison) -> str | None:
@@ -32,10 +37,55 @@ def verdict(run: Comparison) -> str | None:
     return f"{first.name} has {best}, and is significantly ahead of {rivals}."
 
 
+def spread_in_words(grid: Grid, metric: str) -> str:
+    """How much of the differences in the grid comes from each stage."""
+    if isinstance(found := grid.spread(metric), str):
+        return f"The spread in {title(metric)} cannot be divided: {found}."
+    said = (
+        f"Of the spread in {title(metric)}, {found.planner:.0f}% comes from the planner, "
+        f"{found.realizer:.0f}% from the realizer, and {found.interaction:.0f}% from how the two "
+        "combine."
+    )
+    if grid.is_whole(found):
+        return said
+    part = f"{_listed(found.planners)} with {_listed(found.realizers)}"
+    return f"{said} The grid has gaps, so this is for its largest complete part: {part}."
+
+
+def most_alike(run: Comparison) -> str:
+    """The closest pair, where there is no room for them all."""
+    one, other, share = _pairs(run)[0]
+    if not share:
+        return "No two systems write the same text for any item."
+    return f"The most alike: {_the_same(one, other, share)}"
+
+
+def too_alike(run: Comparison) -> list[str]:
+    """A warning for each pair of systems that mostly write the same, but only a few in all."""
+    pairs = [pair for pair in _pairs(run) if pair[2] > TOO_ALIKE]
+    if len(pairs) <= MOST_NAMED:
+        return [_the_same(*pair) for pair in pairs]
+    named, rest = pairs[: MOST_NAMED - 1], pairs[MOST_NAMED - 1 :]
+    systems = list(dict.fromkeys(name for one, other, _ in rest for name in (one, other)))
+    who = _listed(systems) if len(systems) <= MOST_NAMED else f"{len(systems)} systems"
+    more = f"{len(rest):,} more pairs, among {who}, write the same text for over {TOO_ALIKE}%"
+    return [*(_the_same(*pair) for pair in named), f"{more} of the items; the report has each."]
+
+
 def warnings(run: Comparison, brief: bool = False) -> list[str]:
     """Scores that are missing or not to be trusted. In brief, one sentence for each control."""
     controls = _unbeaten_in_brief(run) if brief else [*_fooled(run), *_unbeaten(run)]
     return [*_no_references(run), *_undefined(run), *_few(run), *controls]
+
+
+def _pairs(run: Comparison) -> list[tuple[str, str, float]]:
+    """Every pair of systems with its share of identical texts, the highest first."""
+    pairs = [(a, b, run.sameness[a][b]) for a, b in combinations(run.sameness, 2)]
+    return sorted(pairs, key=lambda pair: -pair[2])
+
+
+def _the_same(one: str, other: str, share: float) -> str:
+    return f"{one} and {other} write the same text for {share:.1f}% of the items."
 
 
 def _no_references(run: Comparison) -> list[str]:
@@ -118,5 +168,5 @@ def _among(run: Comparison, metrics: list[str]) -> str:
     return _listed([title(metric) for metric in metrics])
 
 
-def _listed(names: list[str], conjunction: str = "and") -> str:
+def _listed(names: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else names[0]

@@ -19,6 +19,7 @@ from nlgkit.eval.report import findings, tables
 from nlgkit.eval.report.display import jpeg, pages, scene_view
 from nlgkit.eval.report.export import FORMATS, ResultTable, csv_lines
 from nlgkit.eval.report.tables import mean_length, texts_of
+from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.scoring.significance import METHOD
 from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
@@ -26,6 +27,7 @@ from nlgkit.progress import Progress
 REPORT, RATINGS = "report.html", "ratings.csv"
 _TABLES = (
     *("leaderboard", "bleu-1", "significance", "buckets", "profile", "signatures"),
+    *("identical", "grid", "spread"),
     *("ratings", "ratings-buckets", "ratings-agreement", "ratings-correlation"),
 )
 #: Every file that a report may have, so that those of an earlier run can be cleared away.
@@ -54,7 +56,11 @@ def report_files(
     """The name and text of the report and of each exported table, for a run kept in `folder`."""
     summary = summarise(run, ratings)
     makers = (tables.leaderboard, tables.paper, tables.significance, tables.by_bucket)
-    made = [make(run) for make in (*makers, tables.profile, tables.signatures)]
+    made = [make(run) for make in (*makers, tables.profile, tables.identical, tables.signatures)]
+    grid = crossing(run.systems)
+    grids = tables.grids(run, grid) if grid else {}
+    if grid and grids:
+        made += [tables.stacked(grids), tables.spread(grid, grids)]
     named = {table.name: table for table in (*made, *summary.tables) if table}
     exports = {name: _exports(table) for name, table in named.items()}
     for files in exports.values():
@@ -74,10 +80,13 @@ def report_files(
             run=run,
             count=tables.count(run),
             tables=named,
+            grids={title(metric): table for metric, table in grids.items()},
+            spread=grid and run.headline and findings.spread_in_words(grid, run.headline),
             exports=exports,
             data_url=_data_url,
             ratings=summary,
             verdict=findings.verdict(run),
+            alike=findings.too_alike(run),
             warnings=findings.warnings(run),
             method=METHOD,
             failures_shown=FAILURES_SHOWN,

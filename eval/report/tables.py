@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 from nlgkit.english.splitting import split
-from nlgkit.eval.comparison import Comparison, SystemRow, title
+from nlgkit.eval.comparison import Comparison, Score, SystemRow, title
 from nlgkit.eval.report.export import MISSING, Cell, Line, ResultTable, number
+from nlgkit.eval.report.findings import TOO_ALIKE, spread_in_words
 from nlgkit.eval.scoring.controls import on_people
+from nlgkit.eval.scoring.grid import Grid, Spread
 from nlgkit.eval.scoring.significance import METHOD
 
 # Table 1 of Kulkarni et al. 2011, times 100, by our names for its rows.
 PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": (20, 30)}
 # Left out of a brief leaderboard, so that it fits a terminal. BLEU-1 has a table of its own.
 SECONDARY = {"bleu-1", "bleu-2", "bleu-3", "meteor", "rouge-l", *(f"bleu-{n}-syn" for n in "1234")}
+# With more systems, the matrix of identical texts has no room for decimals.
+FEW_SYSTEMS = 8
 BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
 
 
@@ -106,6 +111,72 @@ def by_bucket(run: Comparison) -> ResultTable | None:
     )
 
 
+def identical(run: Comparison) -> ResultTable | None:
+    """For each pair of systems, the share of the items on which they wrote the same text."""
+    names = [row.name for row in run.standings()]
+    style = ".1f" if len(names) <= FEW_SYSTEMS else ".0f"
+
+    def cell(one: str, other: str) -> Cell:
+        share = run.sameness[one][other]
+        return Cell("") if one == other else replace(number(share, style), best=share > TOO_ALIKE)
+
+    lines = [Line([Cell(one), *(cell(one, other) for other in names)]) for one in names]
+    caption = "An empty or failed text never counts as identical."
+    if any(cell.best for line in lines for cell in line.cells):
+        caption += f" Bold: above {TOO_ALIKE}%."
+    heading, header = "Identical texts, % of the items", ["System", *names]
+    table = ResultTable("identical", heading, header, lines, caption, square=True)
+    return table if len(names) > 1 else None
+
+
+def grid_on(run: Comparison, grid: Grid, metric: str) -> ResultTable:
+    """Planners by realizers, on one metric."""
+    ranking = [row for row in run.ranking(metric) if row.planner]
+
+    def cell(row: SystemRow | None) -> Cell:
+        if row is None or (score := row.scores[metric]).score is None:
+            return Cell(MISSING, reason=row.scores[metric].reason if row else "not in this run")
+        return replace(_scored(score), best=score.score == ranking[0].scores[metric].score)
+
+    lines = [
+        Line([Cell(planner), *(cell(grid.systems.get((planner, r))) for r in grid.realizers)])
+        for planner in grid.planners
+    ]
+    heading = f"{_heading(run, metric)} by planner and realizer"
+    caption = f"{spread_in_words(grid, metric)} Bold: the best pair."
+    return ResultTable("grid", heading, ["Planner", *grid.realizers], lines, caption)
+
+
+def grids(run: Comparison, grid: Grid) -> dict[str, ResultTable]:
+    """The grid on each metric, the headline first."""
+    metrics = sorted(run.defined, key=lambda metric: metric != run.headline)
+    return {metric: grid_on(run, grid, metric) for metric in metrics}
+
+
+def stacked(each: Mapping[str, ResultTable]) -> ResultTable:
+    """Every metric's grid in one table."""
+    lines = [Line([Cell(title(m)), *line.cells]) for m, own in each.items() for line in own.lines]
+    header = ["Metric", *next(iter(each.values())).header]
+    caption = "Bold: the best pair on each metric."
+    return ResultTable("grid", "Scores by planner and realizer", header, lines, caption, 2)
+
+
+def spread(grid: Grid, metrics: Iterable[str]) -> ResultTable | None:
+    """For each metric, the shares of the grid's spread."""
+    lines, partial = [], False
+    for metric in metrics:
+        if isinstance(found := grid.spread(metric), Spread):
+            partial |= not grid.is_whole(found)
+            size = Cell(f"{len(found.planners)} by {len(found.realizers)}")
+            shares = (number(s, ".1f") for s in (found.planner, found.realizer, found.interaction))
+            lines.append(Line([Cell(title(metric)), size, *shares]))
+    header = ["Metric", "Grid", "Planner %", "Realizer %", "Interaction %"]
+    caption = "Two-way sums of squares of the grid's scores. The interaction includes chance."
+    caption += " Where the grid has gaps, its largest complete part is used." * partial
+    table = ResultTable("spread", "Where the spread comes from", header, lines, caption, 2)
+    return table if lines else None
+
+
 def signatures(run: Comparison) -> ResultTable:
     lines = [Line([Cell(m), Cell(run.rows[0].scores[m].signature)]) for m in run.metrics]
     caption = "Scores can be compared with others only where the signatures are equal."
@@ -124,6 +195,11 @@ def _heading(run: Comparison, metric: str) -> str:
     return title(metric) if run.metrics[metric] else f"{title(metric)} ↓"
 
 
+def _scored(score: Score) -> Cell:
+    interval = None if score.low is None or score.high is None else (score.low, score.high)
+    return replace(number(score.score), interval=interval)
+
+
 def _cell(run: Comparison, row: SystemRow, metric: str) -> Cell:
     score = row.scores[metric]
     if score.score is None:
@@ -132,11 +208,9 @@ def _cell(run: Comparison, row: SystemRow, metric: str) -> Cell:
     competes = row.kind != "control" and len(ranking) > 1
     best = competes and score.score == ranking[0].scores[metric].score
     test = run.paired.get((metric, row.name, ranking[0].name)) if competes and not best else None
-    return Cell(
-        f"{score.score:.2f}",
-        score.score,
-        None if score.low is None or score.high is None else (score.low, score.high),
-        best,
+    return replace(
+        _scored(score),
+        best=best,
         tied=test is not None and not test.significant,
         unbeaten=tuple(
             u.control for u in run.unbeaten if (u.system, u.metric) == (row.name, metric)

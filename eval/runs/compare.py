@@ -20,13 +20,14 @@ from nlgkit.eval.inputs.reading import Boxes, Outputs, References, read_texts
 from nlgkit.eval.inputs.tokenizers import TokenizerName
 from nlgkit.eval.report import findings, tables
 from nlgkit.eval.report.display import pages
-from nlgkit.eval.report.export import FORMATS, to_text
+from nlgkit.eval.report.export import FORMATS, fits, to_text
 from nlgkit.eval.report.marks import marks
 from nlgkit.eval.report.page import GALLERY_ITEMS, REPORT
 from nlgkit.eval.runs.entrants import Generators, check_names, start_generators
 from nlgkit.eval.runs.folder import check_folder, write_run
 from nlgkit.eval.scoring.controls import make_controls
 from nlgkit.eval.scoring.evaluate import MetricLike, check_sampling, choose_metrics, evaluate
+from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.formats.text import PathLike
 from nlgkit.inputs import Input
@@ -131,13 +132,18 @@ class _Presenter:
     brief: bool
 
     def warnings(self, run: Comparison) -> list[str]:
-        return findings.warnings(run, brief=True)
+        return [*findings.too_alike(run), *findings.warnings(run, brief=True)]
 
     def text(self, run: Comparison) -> str:
         width = shutil.get_terminal_size((100, 0)).columns
-        shown = filter(None, (tables.paper(run), tables.leaderboard(run, self.brief)))
-        parts = [*(to_text(table, width) for table in shown), findings.verdict(run)]
-        return "\n\n".join(filter(None, parts))
+        shown = [tables.paper(run), tables.leaderboard(run, self.brief)]
+        if run.headline and (grid := crossing(run.systems)):
+            shown.append(tables.grid_on(run, grid, run.headline))
+        parts = [to_text(table, width) for table in shown if table]
+        if matrix := tables.identical(run):
+            fitting = next((t for t in (matrix, matrix.numbered()) if fits(t, width)), None)
+            parts.append(to_text(fitting, width) if fitting else findings.most_alike(run))
+        return "\n\n".join(filter(None, (*parts, findings.verdict(run))))
 
     def html(self, run: Comparison, remarks: Sequence[str]) -> str:
         template = pages().get_template("report/notebook.html")

@@ -1,19 +1,23 @@
-"""Starting the generators, and running each on every scene."""
+"""Starting the generators, naming them, and running each on every scene."""
 
 from __future__ import annotations
 
+import hashlib
 import inspect
+import pickle
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import PurePath
 
-from nlgkit.errors import Failure, NlgkitError, PluginError, UsageError
+from nlgkit.errors import PLUGIN_FAULTS, Failure, NlgkitError, PluginError, UsageError
 from nlgkit.eval.comparison import SystemRow
 from nlgkit.eval.scoring.controls import NAMES as CONTROL_NAMES
-from nlgkit.plugin.base import Generator
-from nlgkit.plugin.options import parse_spec
+from nlgkit.plugin.base import Generator, Planner, Realizer
+from nlgkit.plugin.options import options_of, parse_spec
 from nlgkit.plugin.registry import GeneratorLike, Registry
 from nlgkit.plugin.running import run_generator
 from nlgkit.progress import Progress
@@ -23,6 +27,18 @@ from nlgkit.scene import Scene
 Generators = GeneratorLike | Iterable[GeneratorLike] | Mapping[str, GeneratorLike]
 
 _SECRETS = re.compile(r"(?<=://)[^/]*@|\?\w+=.*")
+_SECRET_OPTION = re.compile(r"(?i)(^|_|api)(key|token|secret|passw(or)?d|auth|credentials?)$")
+_HOST = re.compile(r"://(?:.*@)?([\w.:-]*)", re.DOTALL)
+_FILE_SUFFIX = re.compile(r"(?i)(?<=.)\.[a-z][a-z0-9]{1,4}(\.gz)?$")
+_LONGEST_VALUE = 24
+
+
+@dataclass(frozen=True)
+class _Variant:
+    """A generator, realizer or planner, by its name and options."""
+
+    name: str
+    options: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -30,6 +46,8 @@ class Entrant:
     name: str
     generator: Generator
     about: str
+    planner: str | None
+    realizer: str | None
 
     def run(
         self, scenes: Sequence[Scene], progress: Progress | None
@@ -46,7 +64,7 @@ class Entrant:
         texts = [output.text for output in outputs]
         errors = {failure.id: failure.message for failure in failures}
         row = SystemRow(self.name, "generator", self.about, texts, errors, seconds)
-        return row, failures
+        return replace(row, planner=self.planner, realizer=self.realizer), failures
 
 
 def start_generators(
@@ -62,19 +80,32 @@ def start_generators(
         choices = [(None, generators)]
     else:
         choices = [(None, choice) for choice in generators]
-    entrants, failures = [], []
-    for name, choice in choices:
+    # Specs of one generator that the user did not label are told apart by their options.
+    specs = {
+        n: _spec(choice)
+        for n, (name, choice) in enumerate(choices)
+        if name is None and isinstance(choice, str) and "=" not in choice.partition(":")[0]
+    }
+    labels = _labels(specs)
+
+    started, failures, planners, realizers = {}, [], {}, {}
+    for n, (name, choice) in enumerate(choices):
+        name = labels.get(n, name)
         try:
             label, generator = registry.generator(choice)
             check_names([label] if name is None else [name])
         except NlgkitError as error:
             if generators is not None and not isinstance(error, PluginError):
                 raise
-            name = name or getattr(choice, "name", str(choice))
+            called = parse_spec(choice).label if isinstance(choice, str) else str(choice)
+            name = name or getattr(choice, "name", called)
             failures.append(Failure.of(name, error, f"{name} was left out"))
-        else:
-            entrants.append(Entrant(name or label, generator, _about(choice, generator)))
-    return entrants, failures
+            continue
+        started[n] = name or label, generator, _about(choice, generator)
+        if isinstance(generator, Realizer) and getattr(generator, "planner", None):
+            planners[n], realizers[n] = _stages(choice, generator)
+    rows, columns = _labels(planners), _labels(realizers)
+    return [Entrant(*own, rows.get(n), columns.get(n)) for n, own in started.items()], failures
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -99,5 +130,78 @@ def _about(choice: GeneratorLike, generator: Generator) -> str:
         return summary or "Passed from Python."
     spec = parse_spec(choice)
     # A report is passed around, and an address may hold a password or a key.
-    options = [f"{key}={_SECRETS.sub('', value)}" for key, value in spec.options.items()]
+    options = [
+        f"{key}={'(hidden)' if _SECRET_OPTION.search(key) else _SECRETS.sub('', value)}"
+        for key, value in spec.options.items()
+    ]
     return f"{summary or spec.name} Options: {', '.join(options)}" if options else summary
+
+
+def _spec(text: str) -> _Variant:
+    spec = parse_spec(text)
+    return _Variant(spec.name, spec.options)
+
+
+def _stages(choice: GeneratorLike, realizer: Realizer) -> tuple[_Variant, _Variant]:
+    """The planner and the realizer, each with its own options."""
+    if not isinstance(choice, str):
+        return _variant(realizer.planner, None), _variant(realizer, None)
+    options = parse_spec(choice).options
+    planning = parse_spec(options["planner"]).options if ":" in options.get("planner", "") else {}
+    return _variant(realizer.planner, planning), _variant(realizer, options)
+
+
+def _variant(stage: Planner | Realizer, options: Mapping[str, str] | None) -> _Variant:
+    """With the options that are not at their defaults. Without a spec, its attributes tell them."""
+    defaults = {name: option.default for name, option in options_of(type(stage)).items()}
+    if options is None:
+        held = {name.removeprefix("_"): value for name, value in vars(stage).items()}
+        options = {
+            name: _written(held[name]) for name in held.keys() & defaults.keys() - {"planner"}
+        }
+    own = {k: v for k, v in options.items() if k != "planner" and v != str(defaults.get(k))}
+    return _Variant(getattr(stage, "name", type(stage).__name__), own)
+
+
+def _written(value: object) -> str:
+    """An object such as a table of phrases goes by a digest of what it holds."""
+    if isinstance(value, str | int | float | PurePath | None):
+        return str(value)
+    try:
+        return hashlib.sha256(pickle.dumps(value)).hexdigest()[:6]
+    except PLUGIN_FAULTS:
+        return type(value).__name__
+
+
+def _labels(variants: Mapping[int, _Variant]) -> dict[int, str]:
+    """Each name with the options in which its namesakes differ. Only equal variants share one."""
+    labels, rivals = {}, defaultdict[str, list[_Variant]](list)
+    for n, own in variants.items():
+        namesakes = [other.options for other in variants.values() if other.name == own.name]
+        keys = [k for k, v in own.options.items() if any(v != other.get(k) for other in namesakes)]
+        keys.sort(key=lambda key: (key != "planner", key))
+        label = "-".join([own.name, *(_in_label(key, own.options[key]) for key in keys)])
+        # Values that were cut short or hidden may leave two labels alike.
+        if own not in (alike := rivals[label.casefold()]):
+            alike.append(own)
+        labels[n] = f"{label}({alike.index(own) + 1})" if alike.index(own) else label
+    return labels
+
+
+def _in_label(key: str, value: str) -> str:
+    """An option, short, fit for a file name, and without the secrets that it may hold."""
+    if key == "planner":
+        name, _, options = value.partition(":")
+        with suppress(UsageError):
+            inner = parse_spec(value).options if options else {}
+            return "-".join([_plain(name), *(_in_label(*option) for option in inner.items())])
+    if _SECRET_OPTION.search(key):
+        return key
+    if address := _HOST.search(value):
+        return f"{key}={_plain(address[1])}"
+    last = re.split(r"[/\\]", _SECRETS.sub("", value).rpartition("@")[2].rstrip("/\\"))[-1]
+    return f"{key}={_plain(_FILE_SUFFIX.sub('', last))}"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[^\w.+-]+", "_", text)[:_LONGEST_VALUE].strip("._")

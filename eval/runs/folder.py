@@ -24,6 +24,7 @@ from nlgkit.eval.comparison import Buckets, Comparison, PairedTest, Score, Syste
 from nlgkit.eval.rating import store
 from nlgkit.eval.report.export import csv_lines
 from nlgkit.eval.report.page import REPORT, REPORT_FILES, report_files
+from nlgkit.eval.scoring.grid import crossing
 from nlgkit.formats.files import refuse_overwrite, safe_name, write_atomic
 from nlgkit.formats.records import check_format, json_line, read_json, read_records
 from nlgkit.formats.scenes import from_record, to_record
@@ -169,6 +170,8 @@ def _records(run: Comparison, folder: Path) -> Iterator[dict[str, Any]]:
         "left_out": run.left_out,
         "metrics": run.metrics,
         "rows": [_row_record(row) for row in run.rows],
+        # Apart from the rows, in which release 0.1.0 accepts no other key.
+        "stages": _stages(run),
         "buckets": {"by": run.buckets.by, "members": run.buckets.members},
         "tests": [asdict(test) for test in run.tests],
         "unbeaten": [asdict(case) for case in run.unbeaten],
@@ -191,6 +194,10 @@ def _records(run: Comparison, folder: Path) -> Iterator[dict[str, Any]]:
         }
 
 
+def _stages(run: Comparison) -> dict[str, Any]:
+    return {r.name: {"planner": r.planner, "realizer": r.realizer} for r in run.rows if r.planner}
+
+
 def _rounded(score: float | None) -> float | None:
     return None if score is None else float(f"{score:.7g}")
 
@@ -204,7 +211,8 @@ def _row_record(row: SystemRow) -> dict[str, Any]:
 def _row(head: dict[str, Any], position: int, items: list[Any]) -> SystemRow:
     record, metrics = head["rows"][position], list(head["metrics"])
     scores = {metric: Score(**record["scores"][metric]) for metric in metrics}
-    row = SystemRow(**{**record, "scores": scores})
+    stages = head.get("stages", {}).get(record["name"], {})
+    row = SystemRow(**{**record, "scores": scores}, **stages)
     if row.kind == "control":
         return row
     outputs = [item["outputs"][position] for item in items]
@@ -264,4 +272,24 @@ def _scores(run: Comparison) -> dict[str, Any]:
         "items": len(run.items),
         "left_out": run.left_out,
         "tests": [{**asdict(test), "significant": test.significant} for test in run.tests],
+        "identical": {
+            name: {other: round(share, 4) for other, share in shares.items() if other != name}
+            for name, shares in run.sameness.items()
+        },
+        "grid": _grid(run),
+    }
+
+
+def _grid(run: Comparison) -> dict[str, Any] | None:
+    if (grid := crossing(run.systems)) is None:
+        return None
+    cells = [[grid.systems.get((p, r)) for r in grid.realizers] for p in grid.planners]
+    spreads = {metric: grid.spread(metric) for metric in run.metrics}
+    return {
+        "planners": grid.planners,
+        "realizers": grid.realizers,
+        "systems": [[row and row.name for row in line] for line in cells],
+        "spread": {
+            m: {"reason": s} if isinstance(s, str) else asdict(s) for m, s in spreads.items()
+        },
     }

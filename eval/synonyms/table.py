@@ -62,7 +62,8 @@ class Synonyms:
         found: dict[str, list[str]] = {}
         for other in dict.fromkeys(others):
             if senses := by_sense.keys() & self._senses(other):
-                for word in {word for sense in senses for word in by_sense[sense]} - {other}:
+                # Sorted, since the order decides between two rewordings, and so a score.
+                for word in sorted({w for sense in senses for w in by_sense[sense]} - {other}):
                     found.setdefault(word, []).append(other)
         return found
 

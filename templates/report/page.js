@@ -1,4 +1,4 @@
-// Sorts the tables, reads the data, and starts the charts and the gallery.
+// Sorts and tints the tables, reads the data, and starts the charts and the gallery.
 const COLOURS = ["#2f6fde", "#e8702a", "#1a9e77", "#b14fc5", "#d6a100", "#d8436b", "#17a5c4", "#8c6a48", "#7a9a1f", "#6f62d9"];
 const CONTROL_COLOUR = "#8a909c";
 
@@ -33,11 +33,30 @@ async function readData() {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-document.querySelectorAll("table").forEach(makeSortable);
+// Tints each number by where it lies from `least`, which is left plain, to `most`.
+function shade(cells, least, most) {
+  for (const cell of cells) cell.style.setProperty("--shade", `${(100 * (cell.dataset.value - least)) / (most - least) || 0}%`);
+}
+
+function startGrids(menu) {
+  const cards = [...document.querySelectorAll(".one-grid")];
+  for (const card of cards) {
+    const cells = [...card.querySelectorAll("[data-value]")];
+    const values = cells.map((cell) => +cell.dataset.value);
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    shade(cells, ...(+card.querySelector(".best")?.dataset.value === most ? [least, most] : [most, least]));
+  }
+  menu.onchange = () => cards.forEach((card, n) => (card.hidden = n !== menu.selectedIndex));
+  addEventListener("pageshow", menu.onchange); // after Back, the menu keeps its choice
+}
+
+document.querySelectorAll("table:not(.identical, .grid)").forEach(makeSortable);
+shade(document.querySelectorAll(".identical [data-value], .spread [data-value]"), 0, 100);
+if ($("grid-metric")) startGrids($("grid-metric"));
 readData().then((data) => {
   data.rows.forEach((row, n) => (row.colour = row.control ? CONTROL_COLOUR : COLOURS[n % COLOURS.length]));
   for (const heading of document.querySelectorAll("tbody th")) {
-    const row = data.rows.find(({ name, control }) => name === heading.textContent && !control);
+    const row = data.rows.find(({ name, control }) => name === heading.textContent && !control && !heading.closest("#grid"));
     heading.replaceChildren(el("span", row ? { class: "swatch", style: { "--colour": row.colour } } : {}, heading.textContent));
   }
   const headline = data.metrics.find(({ name }) => name === data.headline);

@@ -31,6 +31,44 @@ def dreamer(scene):
     return f"One zebra and one {scene.entities[0].noun}."
 
 
+CROSSED = """
+import nlgkit
+
+POINTS = {"a": (10, 20, 60), "b": (30, 60, 60), "c": (5, 7, 11)}
+
+class Fixed(nlgkit.Planner):
+    def __init__(self, name):
+        self.name = name
+
+class X(nlgkit.Realizer):
+    name, column, usual = "x", 0, "a"
+
+    def __init__(self, planner: str | None = None, more: int = 0, url: str = "", api_key: str = ""):
+        self.planner, self.more = Fixed((planner or self.usual).partition(":")[0]), more
+
+    def generate(self, scene):
+        return "w" * (POINTS[self.planner.name][self.column] + self.more)
+
+class Y(X):
+    name, column, usual = "y", 1, "b"
+
+class Z(X):
+    name, column, usual = "z", 2, "b"
+
+class Letters(nlgkit.Metric):
+    name = "letters"
+
+    def score(self, text, item):
+        return len(text)
+
+@nlgkit.hookimpl
+def nlgkit_generators(): return [X, Y, Z]
+
+@nlgkit.hookimpl
+def nlgkit_metrics(): return [Letters]
+"""
+
+
 @dataclass
 class World:
     folder: Path
@@ -53,6 +91,13 @@ class World:
             "samples": 200,
         }
         return nlgkit.compare(**(usual | changes))
+
+    def cross(self, *specs, **changes):
+        """Realizers x, y and z with planners a, b and c, whose `letters` are those of POINTS."""
+        (self.folder / "crossed.py").write_text(CROSSED)
+        usual = {"metrics": ["letters", "hallucination"], "output": self.folder / "run"}
+        plugins = [self.folder / "crossed.py"]
+        return self.compare(generators=specs, plugins=plugins, **(usual | changes))
 
 
 @pytest.fixture

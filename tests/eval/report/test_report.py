@@ -174,3 +174,26 @@ def test_five_thousand_items_stay_under_25_mb(world, page):
     assert len(ids(page)) == 20
     page.fill("#search", "item-4999")
     assert ids(page) == ["item-4999"]
+
+
+def test_the_grid_shows_one_metric_at_a_time(world, page):
+    result = world.cross("x", "x:planner=b", "y:planner=a", "y", "z")
+    page.goto(result.report.as_uri())
+    shown = page.locator(".one-grid:visible")
+    assert shown.locator("th").all_text_contents() == ["Planner", "x", "y", "z", "a", "b"]
+    cells = [text.split()[0] for text in shown.locator("td").all_text_contents()]
+    assert cells == ["10.00", "20.00", "–", "30.00", "60.00", "60.00"]
+    expect(page.locator("#spread")).to_contain_text("64% comes from the planner")
+    page.select_option("#grid-metric", "hallucination")
+    expect(shown).to_contain_text("cannot be divided: the scores do not vary")
+
+
+def test_names_stay_text_in_the_matrix_of_identical_texts(world, page, report):
+    report(generators=dict.fromkeys(world.hostile, world.generators[0]))
+    assert page.locator(".identical thead .number").all_text_contents() == list(world.hostile)
+    assert page.locator(".identical td.best").all_text_contents() == ["100.0"] * 6
+    expect(page.locator("#alike li").first).to_contain_text(f"{world.hostile[0]} and =1+1 write")
+    assert page.evaluate("window.pwned") is None
+    tables = world.folder / "run/tables"
+    assert "'=1+1" in (tables / "identical.csv").read_text().splitlines()[0]
+    assert r"50\% \& \$x\_1\$" in (tables / "identical.tex").read_text()

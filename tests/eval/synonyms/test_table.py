@@ -76,3 +76,8 @@ def test_a_table_is_known_after_blank_lines_and_with_curly_quotes(tmp_path):
     text = "\n\n{\n\n“format”: 1, “name”: “mine”, “groups”: [“zork,sofa”], “forms”: {}}"
     (tmp_path / "t.json").write_text(text, encoding="utf-8")
     assert load_synonyms(tmp_path / "t.json").same("zork", "sofa")
+
+
+def test_synonyms_come_in_one_order_whatever_the_hash_seed():
+    words = [f"word{n}" for n in range(9)]
+    assert list(load_synonyms([[*words, "other"]]).among(words, ["other"])) == words
