@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -105,3 +107,14 @@ def test_unusual_photos(tmp_path):
     assert nouns["thumbnail"] <= {"cat"}
     for id in ("china", "panorama"):
         assert {"building", "tree"} <= nouns[id] <= {"building", "tree", "sky", "water", "boat"}
+
+
+@pytest.mark.parametrize("command", ["generate - -g triples", "train lm -h", "train phrases -h"])
+def test_work_on_text_loads_only_the_settings(command):
+    arguments = [sys.executable, "-X", "importtime", "-m", "nlgkit", *command.split()]
+    triple = "<<brown, dog>, on, <green, grass>>"
+    run = subprocess.run(arguments, input=triple, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    ours = {name for name in loaded if name.startswith(("nlgkit.frontend.", "nlgkit.models"))}
+    assert ours == {"nlgkit.frontend.settings"}
+    assert not loaded & {"numpy", "PIL", "cv2", "onnxruntime", "sklearn"}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -66,9 +67,14 @@ def test_training_learns_what_a_set_marks(tmp_path):
     """Here cats are always real, dogs never, and nobody looked for kites."""
     seen = detections(("cat", 0.9, BOX), ("dog", 0.9, SHIFTED), ("kite", 0.8, (0, 0, 1, 1)))
     truth = [TrueObject("cat", (40, 30, 240, 180))]
-    example = make_example(0, seen, FEATURES, SIZE, truth, marked={"cat", "dog"})
+    # Photos that were all alike would leave the prototypes nothing but rounding errors.
+    grids = np.random.default_rng(1).normal(size=(31, *FEATURES.grid.shape)).astype("f4")
+    example, *others = (
+        make_example(0, seen, replace(FEATURES, grid=grid), SIZE, truth, marked={"cat", "dog"})
+        for grid in grids
+    )
     np.testing.assert_equal(example.verdicts, [1, 0, np.nan])
-    save_arrays(tmp_path / "own.npz", "things", train_judge([example] * 30).arrays())
+    save_arrays(tmp_path / "own.npz", "things", train_judge(others).arrays())
     cat, dog, _ = Judge.load(tmp_path / "own.npz").beliefs(example.found)
     assert cat > 0.7 > 0.3 > dog
     with pytest.raises(InputError, match="10 photos or more"):
