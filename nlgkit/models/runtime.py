@@ -1,6 +1,4 @@
-"""Running a network: its ONNX graph is built from the makers' weights once, kept in the cache,
-and opened on a device at a precision.
-"""
+"""Running a network on a device at a precision, from an ONNX graph built once and cached."""
 
 from __future__ import annotations
 

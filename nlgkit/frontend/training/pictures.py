@@ -1,6 +1,4 @@
-"""What the heads and the attributes are trained on: folders of photos with their masks, captions
-and boxes, index files, and the DINOv2 features of each picture.
-"""
+"""Training pictures, with their masks, captions, boxes or index files, and their features."""
 
 from __future__ import annotations
 

@@ -1,6 +1,4 @@
-"""Mine the text potentials' tables from corpora, with the mix of the two kinds of count chosen on
-held-out captions.
-"""
+"""Mine the text potentials' tables from corpora, and choose their mix on held-out captions."""
 
 from __future__ import annotations
 

@@ -1,5 +1,6 @@
-"""DETR (Carion et al. 2020): a hundred guesses about a photo, each a box with a probability for
-every class. It runs without PyTorch, as an ONNX graph that we build from its makers' weights.
+"""DETR (Carion et al. 2020): a hundred boxes a photo, each with a probability for every class.
+
+It runs without PyTorch, as an ONNX graph that we build from its makers' weights.
 """
 
 from __future__ import annotations

@@ -1,6 +1,4 @@
-"""Decode a photo of any common format and mode into upright 8-bit RGB, no larger than we need,
-and from there into a network's input.
-"""
+"""Decode a photo of any common format and mode into upright 8-bit RGB, and a network's input."""
 
 from __future__ import annotations
 
