@@ -13,7 +13,6 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from nlgkit import __version__
 from nlgkit.errors import Failure, UsageError, unknown
 from nlgkit.formats.text import PathLike
 from nlgkit.plugin.base import Item
@@ -100,9 +99,6 @@ class Buckets:
     members: Mapping[str, Sequence[int]]
 
 
-NO_BUCKETS = Buckets("", {})
-
-
 class Presenting(Protocol):
     """Shows and saves a comparison. `compare` hands it in, since the report imports this module."""
 
@@ -127,6 +123,7 @@ class Comparison:
     tokenizer: str
     samples: int
     seed: int
+    version: str
     #: Broken plugins, photos that could not be read, and items that a system failed on.
     failures: tuple[Failure, ...] = ()
     #: Sentences on which items were not compared and why, or were matched in a doubtful way.
@@ -136,7 +133,6 @@ class Comparison:
     #: Where the items came from, in words.
     source: str = ""
     created: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
-    version: str = __version__
     #: The report's path, once the run is saved.
     report: Path | None = None
     _presenter: Presenting | None = None

@@ -6,8 +6,9 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
+from nlgkit import Settings
 from nlgkit.errors import Failure, InputError
 from nlgkit.eval.inputs.reading import Boxes, References, Words, read_objects, read_peoples_texts
 from nlgkit.eval.inputs.tokenizers import tokenizer
@@ -19,9 +20,6 @@ from nlgkit.plugin.base import Corpus, Item
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
 from nlgkit.scene import Scene
-
-if TYPE_CHECKING:
-    from nlgkit import Settings
 
 T = TypeVar("T")
 

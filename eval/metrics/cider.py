@@ -36,14 +36,8 @@ class Cider(Metric):
         return np.column_stack([SCALE * scores, np.ones(len(scores))])
 
     def settings(self, corpus: Corpus) -> dict[str, object]:
-        idf = f"{len(corpus.items)}-items"
-        return {
-            "variant": "D",
-            "order": ORDERS,
-            "sigma": SIGMA,
-            "idf": idf,
-            "tok": corpus.tokenizer,
-        }
+        fixed = {"variant": "D", "order": ORDERS, "sigma": SIGMA}
+        return {**fixed, "idf": f"{len(corpus.items)}-items", "tok": corpus.tokenizer}
 
 
 def _cosines(texts: Texts) -> Floats:

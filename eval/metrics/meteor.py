@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from importlib.metadata import version
 from itertools import chain
 from types import SimpleNamespace
@@ -12,7 +12,6 @@ from typing import Any
 
 from nlgkit import Corpus, Metric
 from nlgkit.eval.metrics.ngrams import tokenized
-from nlgkit.eval.synonyms import Synonyms
 
 PARAMETERS = {"alpha": 0.9, "beta": 3.0, "gamma": 0.5}  # nltk's defaults
 
@@ -26,10 +25,9 @@ class Meteor(Metric):
         meteor_score, stemmer = _nltk()
         rows = []
         for words, *references in tokenized(corpus, texts):
-            thesaurus = _Thesaurus(words, references, corpus.synonyms(), stemmer)
-            score = meteor_score(
-                references, words, stemmer=stemmer, wordnet=thesaurus, **PARAMETERS
-            )
+            synonyms = corpus.synonyms().among(words, chain.from_iterable(references))
+            wordnet = _thesaurus(synonyms, stemmer.stem)
+            score = meteor_score(references, words, stemmer=stemmer, wordnet=wordnet, **PARAMETERS)
             rows.append((100 * score, 1.0))
         return rows
 
@@ -44,36 +42,13 @@ class Meteor(Metric):
         }
 
 
-@dataclass(frozen=True)
-class _Synset:
-    """One word, in the shape of a WordNet synset and of its one lemma."""
-
-    word: str
-
-    def lemmas(self) -> list[_Synset]:
-        return [self]
-
-    def name(self) -> str:
-        return self.word
-
-
-class _Thesaurus:
+def _thesaurus(synonyms: Mapping[str, Sequence[str]], stem: Callable[[str], str]) -> Any:
     """Stands in for WordNet on one item. nltk asks it about stems, so it answers in stems."""
-
-    def __init__(
-        self,
-        words: Sequence[str],
-        references: Sequence[Sequence[str]],
-        synonyms: Synonyms,
-        stemmer: Any,
-    ) -> None:
-        self._found: dict[str, list[_Synset]] = {}
-        for word, others in synonyms.among(words, chain.from_iterable(references)).items():
-            found = self._found.setdefault(stemmer.stem(word.lower()), [])
-            found += (_Synset(stemmer.stem(other.lower())) for other in others)
-
-    def synsets(self, stem: str) -> Sequence[_Synset]:
-        return self._found.get(stem, ())
+    lemmas = defaultdict(list)
+    for word, others in synonyms.items():
+        for other in others:
+            lemmas[stem(word.lower())].append(SimpleNamespace(name=partial(stem, other.lower())))
+    return SimpleNamespace(synsets=lambda asked: [SimpleNamespace(lemmas=lemmas[asked].copy)])
 
 
 @cache

@@ -126,13 +126,9 @@ class Tasks:
     def __init__(self, run: Comparison, sample: int | None = None) -> None:
         order = sorted(range(len(run.items)), key=lambda n: _hash(run.items[n].id))[:sample]
         self.items = [run.items[n] for n in order]
-        self._units = [
-            {
-                *filter(None, [parse_unit(item)]),
-                *(text_unit(item, row.texts[n]) for row in run.systems),
-            }
-            for n, item in zip(order, self.items, strict=True)
-        ]
+        self._units = [{text_unit(run.items[n], r.texts[n]) for r in run.systems} for n in order]
+        for units, item in zip(self._units, self.items, strict=True):
+            units.update(filter(None, [parse_unit(item)]))
         #: By the key that the page sends back with a score.
         self.units = {_hash(*unit): unit for units in self._units for unit in units}
 
@@ -157,13 +153,8 @@ class Tasks:
             # With a scene to judge by, references would only sway the rater.
             "references": [] if item.scene else item.references,
             "units": [
-                {
-                    "key": _hash(*unit),
-                    "kind": unit.kind,
-                    "text": unit.text,
-                    "score": given.get(unit),
-                }
-                for unit in units
+                {"key": _hash(*u), "kind": u.kind, "text": u.text, "score": given.get(u)}
+                for u in units
             ],
         }
 

@@ -56,30 +56,20 @@ class Unit(NamedTuple):
     text: str
 
 
-def text_unit(item: Item, text: str) -> Unit:
-    return _unit(item, "text", text)
+def text_unit(item: Item, text: str, kind: Kind = "text") -> Unit:
+    scene = item.scene
+    source = "" if scene is None else PurePath(scene.image).name if scene.image else _written(scene)
+    # A file name that is not UTF-8 holds surrogates, which SQLite refuses.
+    storable = (t.encode("utf-8", "backslashreplace").decode() for t in (item.id, source, text))
+    id, source, text = storable
+    return Unit(id, source, kind, text)
 
 
 def parse_unit(item: Item) -> Unit | None:
     """Only a photo's triples can be right or wrong."""
     if item.scene is None or item.scene.image is None:
         return None
-    return _unit(item, "parse", _written(item.scene))
-
-
-def _unit(item: Item, kind: Kind, text: str) -> Unit:
-    return Unit(_storable(item.id), _storable(_source(item)), kind, _storable(text))
-
-
-def _storable(text: str) -> str:
-    """A file name that is not UTF-8 holds surrogates, which SQLite refuses."""
-    return text.encode("utf-8", "backslashreplace").decode()
-
-
-def _source(item: Item) -> str:
-    if item.scene is None:
-        return ""
-    return PurePath(item.scene.image).name if item.scene.image else _written(item.scene)
+    return text_unit(item, _written(item.scene), "parse")
 
 
 def _written(scene: Scene) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, permutations
 from statistics import fmean
 
@@ -53,37 +53,28 @@ def summarise(run: Comparison, ratings: Sequence[Rating]) -> Summary:
 
     means = {name: means_of(theirs) for name, theirs in units.items()}
     rows = [*means.items(), *([(PARSE, means_of(parses))] if any(parses) else [])]
-    tables = [_means(run, rows), _by_bucket(run, rows), _agreement(given), _correlation(run, means)]
+    tables = [*_means(run, rows), _agreement(given), _correlation(run, means)]
     tables = [table for table in tables if table.lines and len(table.header) > 1]
     raters = len({rating.rater for rating in current})
     return Summary(tables, means, raters, len(current), len(ratings) - len(current))
 
 
-def _means(run: Comparison, rows: Sequence[tuple[str, Means]]) -> ResultTable:
-    lines = []
+def _means(run: Comparison, rows: Sequence[tuple[str, Means]]) -> list[ResultTable]:
+    """Each row's mean rating: of all items, and by bucket."""
+    overall, grouped, buckets = [], [], run.buckets.members
     for position, (name, means) in enumerate(rows):
-        values = [mean for mean in means if mean is not None]
-        mean = number(_mean(values))
-        cell = Cell(mean.text, mean.value, _interval(values, run))
-        cells = [Cell(name), cell, number(len(values), ",d")]
-        lines.append(Line(cells, control=position >= len(run.systems)))
+        values, apart = [mean for mean in means if mean is not None], position >= len(run.systems)
+        mean = replace(number(_mean(values)), interval=_interval(values, run))
+        overall.append(Line([Cell(name), mean, number(len(values), ",d")], apart))
+        cells = (number(_mean([means[n] for n in held])) for held in buckets.values())
+        grouped.append(Line([Cell(name), *cells], apart))
     scale = "; ".join(f"{score}: {meaning}" for score, meaning in reversed(SCALE.items()))
     caption = f"{scale}. Raters are averaged for each item. ± is half the 95% interval's width."
-    return ResultTable("ratings", "Mean rating", ["Rated", "Mean", "Items"], lines, caption)
-
-
-def _by_bucket(run: Comparison, rows: Sequence[tuple[str, Means]]) -> ResultTable:
-    buckets = run.buckets.members
-    lines = [
-        Line(
-            [Cell(name), *(number(_mean([means[n] for n in held])) for held in buckets.values())],
-            control=position >= len(run.systems),
-        )
-        for position, (name, means) in enumerate(rows)
+    heading = f"Mean rating by {run.buckets.by}"
+    return [
+        ResultTable("ratings", "Mean rating", ["Rated", "Mean", "Items"], overall, caption),
+        ResultTable("ratings-buckets", heading, ["Rated", *buckets], grouped),
     ]
-    return ResultTable(
-        "ratings-buckets", f"Mean rating by {run.buckets.by}", ["Rated", *buckets], lines
-    )
 
 
 def _agreement(given: dict[Unit | None, list[int]]) -> ResultTable:

@@ -6,7 +6,7 @@ import gzip
 import json
 import os
 from base64 import b64encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -17,7 +17,7 @@ from nlgkit.eval.rating.store import Rating
 from nlgkit.eval.rating.summary import Summary, summarise
 from nlgkit.eval.report import findings, tables
 from nlgkit.eval.report.display import jpeg, pages, scene_view
-from nlgkit.eval.report.export import FORMATS, ResultTable, csv_lines
+from nlgkit.eval.report.export import FORMATS, csv_lines
 from nlgkit.eval.report.tables import mean_length, texts_of
 from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.scoring.significance import METHOD
@@ -52,53 +52,46 @@ SIDE, QUALITY = 400, 65
 
 def report_files(
     run: Comparison, ratings: Sequence[Rating], folder: Path, progress: Progress | None = None
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[tuple[str, Iterable[str]]]:
     """The name and text of the report and of each exported table, for a run kept in `folder`."""
     summary = summarise(run, ratings)
     makers = (tables.leaderboard, tables.paper, tables.significance, tables.by_bucket)
     made = [make(run) for make in (*makers, tables.profile, tables.identical, tables.signatures)]
     grid = crossing(run.systems)
-    grids = tables.grids(run, grid) if grid else {}
+    metrics = sorted(run.defined, key=lambda metric: metric != run.headline)
+    grids = {metric: tables.grid_on(run, grid, metric) for metric in metrics} if grid else {}
     if grid and grids:
         made += [tables.stacked(grids), tables.spread(grid, grids)]
     named = {table.name: table for table in (*made, *summary.tables) if table}
-    exports = {name: _exports(table) for name, table in named.items()}
-    for files in exports.values():
-        yield from ((f"tables/{name}", text) for name, text in files.values())
+    exports = {f"{n}.{end}": write(t) for n, t in named.items() for end, write in FORMATS.values()}
+    yield from ((f"tables/{name}", [text]) for name, text in exports.items())
     if ratings:
         header = ("rater", "item", "source", "kind", "text", "score", "time")
         rows = ((r.rater, *r.unit, r.score, r.time) for r in ratings)
-        yield RATINGS, "".join(csv_lines([header, *rows]))
+        yield RATINGS, csv_lines([header, *rows])
 
     pictures = _photos(run.items[:GALLERY_ITEMS], folder, progress)
     thumbnails = [picture.pop("thumbnail", None) for picture in pictures]
-    yield (
-        REPORT,
-        pages()
-        .get_template("report/page.html")
-        .render(
-            run=run,
-            count=tables.count(run),
-            tables=named,
-            grids={title(metric): table for metric, table in grids.items()},
-            spread=grid and run.headline and findings.spread_in_words(grid, run.headline),
-            exports=exports,
-            data_url=_data_url,
-            ratings=summary,
-            verdict=findings.verdict(run),
-            alike=findings.too_alike(run),
-            warnings=findings.warnings(run),
-            method=METHOD,
-            failures_shown=FAILURES_SHOWN,
-            gallery_items=GALLERY_ITEMS,
-            data=_pack({**_chart_data(run), "items": _gallery_data(run, summary, pictures)}),
-            thumbnails=thumbnails,
-        ),
+    page = pages().get_template("report/page.html")
+    html = page.render(
+        run=run,
+        count=tables.count(run),
+        tables=named,
+        grids={title(metric): table for metric, table in grids.items()},
+        spread=grid and run.headline and findings.spread_in_words(grid, run.headline),
+        exports=exports,
+        data_url=_data_url,
+        ratings=summary,
+        verdict=findings.verdict(run),
+        alike=findings.too_alike(run),
+        warnings=findings.warnings(run),
+        method=METHOD,
+        failures_shown=FAILURES_SHOWN,
+        gallery_items=GALLERY_ITEMS,
+        data=_pack({**_chart_data(run), "items": _gallery_data(run, summary, pictures)}),
+        thumbnails=thumbnails,
     )
-
-
-def _exports(table: ResultTable) -> dict[str, tuple[str, str]]:
-    return {suffix: (f"{table.name}.{suffix}", write(table)) for suffix, write in FORMATS.values()}
+    yield REPORT, [html]
 
 
 def _data_url(text: str) -> str:

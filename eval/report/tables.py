@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise
 
 from nlgkit.english.splitting import split
-from nlgkit.eval.comparison import Comparison, Score, SystemRow, title
+from nlgkit.eval.comparison import Comparison, PairedTest, Score, SystemRow, title
 from nlgkit.eval.report.export import MISSING, Cell, Line, ResultTable, number
 from nlgkit.eval.report.findings import TOO_ALIKE, spread_in_words
 from nlgkit.eval.scoring.controls import on_people
@@ -75,13 +75,7 @@ def significance(run: Comparison) -> ResultTable | None:
     for one, other in combinations((*run.standings(), *run.control_rows), 2):
         tests = [run.paired.get((metric, one.name, other.name)) for metric in run.defined]
         if any(tests):
-            cells = [
-                Cell(p_value(t.p_corrected), t.p_corrected, best=t.significant)
-                if t
-                else number(None)
-                for t in tests
-            ]
-            lines.append(Line([Cell(one.name), Cell(other.name), *cells]))
+            lines.append(Line([Cell(one.name), Cell(other.name), *map(_p_value, tests)]))
     header = ["System", "Against", *map(title, run.defined)]
     caption = f"{METHOD} Bold: significant."
     return (
@@ -147,12 +141,6 @@ def grid_on(run: Comparison, grid: Grid, metric: str) -> ResultTable:
     return ResultTable("grid", heading, ["Planner", *grid.realizers], lines, caption)
 
 
-def grids(run: Comparison, grid: Grid) -> dict[str, ResultTable]:
-    """The grid on each metric, the headline first."""
-    metrics = sorted(run.defined, key=lambda metric: metric != run.headline)
-    return {metric: grid_on(run, grid, metric) for metric in metrics}
-
-
 def stacked(each: Mapping[str, ResultTable]) -> ResultTable:
     """Every metric's grid in one table."""
     lines = [Line([Cell(title(m)), *line.cells]) for m, own in each.items() for line in own.lines]
@@ -187,8 +175,11 @@ def count(run: Comparison) -> str:
     return "1 item" if len(run.items) == 1 else f"{len(run.items):,} items"
 
 
-def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+def _p_value(test: PairedTest | None) -> Cell:
+    if test is None:
+        return Cell(MISSING)
+    p = test.p_corrected
+    return Cell("<0.001" if p < 0.001 else f"{p:.3f}", p, best=test.significant)
 
 
 def _heading(run: Comparison, metric: str) -> str:
@@ -239,16 +230,8 @@ def profile(run: Comparison) -> ResultTable:
         lines.append(Line([Cell(row.name), *cells], control=True))
     caption = "Time is the generator's alone, with any loading that it does on first use."
     caption += " People: each item's first reference." if run.control_rows else ""
-    header = [
-        "System",
-        "Commonest phrase",
-        "Words per text",
-        "Vocabulary",
-        "Distinct texts %",
-        "Distinct bigrams %",
-        "ms per item",
-        "Failed",
-    ]
+    header = ["System", "Commonest phrase", "Words per text", "Vocabulary", "Distinct texts %"]
+    header += ["Distinct bigrams %", "ms per item", "Failed"]
     return ResultTable("profile", "Length, variety and speed", header, lines, caption, 2)
 
 

@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from nlgkit.english.splitting import split
 from nlgkit.errors import Failure, PluginError, UsageError, unknown
@@ -23,20 +22,18 @@ from nlgkit.eval.report.display import pages
 from nlgkit.eval.report.export import FORMATS, fits, to_text
 from nlgkit.eval.report.marks import marks
 from nlgkit.eval.report.page import GALLERY_ITEMS, REPORT
-from nlgkit.eval.runs.entrants import Generators, check_names, start_generators
+from nlgkit.eval.runs.entrants import Generators, check_names, generate, start_generators
 from nlgkit.eval.runs.folder import check_folder, write_run
 from nlgkit.eval.scoring.controls import make_controls
 from nlgkit.eval.scoring.evaluate import MetricLike, check_sampling, choose_metrics, evaluate
 from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.formats.text import PathLike
+from nlgkit.frontend import Settings
 from nlgkit.inputs import Input
 from nlgkit.plugin.base import Corpus, Item
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
-
-if TYPE_CHECKING:
-    from nlgkit.frontend import Settings
 
 # The paper's Table 3 puts four objects and more together.
 MANY_OBJECTS = 4
@@ -78,7 +75,7 @@ def compare(
         check_folder(Path(output), inputs)
     registry = Registry(plugins)
     entrants, failures = ([], []) if source is None else start_generators(registry, generators)
-    check_names([*(entrant.name for entrant in entrants), *systems])
+    check_names([*(row.name for row, _ in entrants), *systems])
     if not entrants and not systems:
         raise PluginError(failures[0].message) if failures else UsageError("no system was named")
     named = [metrics] if isinstance(metrics, str) or not isinstance(metrics, Iterable) else metrics
@@ -93,8 +90,8 @@ def compare(
 
     rows = []
     scenes = [item.scene for item in corpus.items if item.scene]
-    for entrant in entrants:
-        row, failed = entrant.run(scenes, progress)
+    for empty, generator in entrants:
+        row, failed = generate(empty, generator, scenes, progress)
         rows.append(row)
         failures += failed
     for name, theirs in texts.items():
@@ -186,13 +183,11 @@ def _buckets(items: Sequence[Item]) -> Buckets:
     edges = [sorted(lengths)[len(items) * quarter // 4] for quarter in (1, 2, 3)]
     for n, length in enumerate(lengths):
         groups[bisect_left(edges, length)].append(n)
-    members = {_span([lengths[n] for n in groups[k]]): groups[k] for k in sorted(groups)}
+    members = {}
+    for _, group in sorted(groups.items()):
+        least, most = min(lengths[n] for n in group), max(lengths[n] for n in group)
+        members[str(least) if least == most else f"{least}–{most}"] = group
     return Buckets("words in the references", members)
-
-
-def _span(lengths: Sequence[int]) -> str:
-    least, most = min(lengths), max(lengths)
-    return str(least) if least == most else f"{least}–{most}"
 
 
 def _files(*arguments: object) -> Iterator[PathLike]:

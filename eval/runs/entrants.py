@@ -10,14 +10,14 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import PurePath
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, NlgkitError, PluginError, UsageError
 from nlgkit.eval.comparison import SystemRow
 from nlgkit.eval.scoring.controls import NAMES as CONTROL_NAMES
 from nlgkit.plugin.base import Generator, Planner, Realizer
-from nlgkit.plugin.options import options_of, parse_spec
+from nlgkit.plugin.options import Spec, options_of, parse_spec
 from nlgkit.plugin.registry import GeneratorLike, Registry
 from nlgkit.plugin.running import run_generator
 from nlgkit.progress import Progress
@@ -33,44 +33,10 @@ _FILE_SUFFIX = re.compile(r"(?i)(?<=.)\.[a-z][a-z0-9]{1,4}(\.gz)?$")
 _LONGEST_VALUE = 24
 
 
-@dataclass(frozen=True)
-class _Variant:
-    """A generator, realizer or planner, by its name and options."""
-
-    name: str
-    options: Mapping[str, str]
-
-
-@dataclass(frozen=True)
-class Entrant:
-    name: str
-    generator: Generator
-    about: str
-    planner: str | None
-    realizer: str | None
-
-    def run(
-        self, scenes: Sequence[Scene], progress: Progress | None
-    ) -> tuple[SystemRow, list[Failure]]:
-        """Its row, as yet without scores."""
-        outputs = []
-        began = time.perf_counter()
-        for output in run_generator(self.name, self.generator, scenes):
-            outputs.append(output)
-            if progress:
-                progress(f"Generating with {self.name}", len(outputs), len(scenes))
-        seconds = time.perf_counter() - began
-        failures = [output.failure for output in outputs if output.failure]
-        texts = [output.text for output in outputs]
-        errors = {failure.id: failure.message for failure in failures}
-        row = SystemRow(self.name, "generator", self.about, texts, errors, seconds)
-        return replace(row, planner=self.planner, realizer=self.realizer), failures
-
-
 def start_generators(
     registry: Registry, generators: Generators | None
-) -> tuple[list[Entrant], list[Failure]]:
-    """A wrong call raises. A broken plugin is a failure, and the others go on."""
+) -> tuple[list[tuple[SystemRow, Generator]], list[Failure]]:
+    """Each with its row, still empty. A wrong call raises. A broken plugin is only a failure."""
     choices: list[tuple[str | None, GeneratorLike]]
     if generators is None:
         choices = [(None, name) for name in registry.default_generators()]
@@ -82,7 +48,7 @@ def start_generators(
         choices = [(None, choice) for choice in generators]
     # Specs of one generator that the user did not label are told apart by their options.
     specs = {
-        n: _spec(choice)
+        n: parse_spec(choice)
         for n, (name, choice) in enumerate(choices)
         if name is None and isinstance(choice, str) and "=" not in choice.partition(":")[0]
     }
@@ -101,11 +67,29 @@ def start_generators(
             name = name or getattr(choice, "name", called)
             failures.append(Failure.of(name, error, f"{name} was left out"))
             continue
-        started[n] = name or label, generator, _about(choice, generator)
+        started[n] = SystemRow(name or label, "generator", _about(choice, generator)), generator
         if isinstance(generator, Realizer) and getattr(generator, "planner", None):
             planners[n], realizers[n] = _stages(choice, generator)
     rows, columns = _labels(planners), _labels(realizers)
-    return [Entrant(*own, rows.get(n), columns.get(n)) for n, own in started.items()], failures
+    return [
+        (replace(row, planner=rows.get(n), realizer=columns.get(n)), generator)
+        for n, (row, generator) in started.items()
+    ], failures
+
+
+def generate(
+    row: SystemRow, generator: Generator, scenes: Sequence[Scene], progress: Progress | None
+) -> tuple[SystemRow, list[Failure]]:
+    """The row with its texts, as yet without scores."""
+    outputs, began = [], time.perf_counter()
+    for output in run_generator(row.name, generator, scenes):
+        outputs.append(output)
+        if progress:
+            progress(f"Generating with {row.name}", len(outputs), len(scenes))
+    seconds = time.perf_counter() - began
+    failures = [output.failure for output in outputs if output.failure]
+    errors = {failure.id: failure.message for failure in failures}
+    return replace(row, texts=[o.text for o in outputs], errors=errors, seconds=seconds), failures
 
 
 def check_names(names: Sequence[str]) -> None:
@@ -137,12 +121,7 @@ def _about(choice: GeneratorLike, generator: Generator) -> str:
     return f"{summary or spec.name} Options: {', '.join(options)}" if options else summary
 
 
-def _spec(text: str) -> _Variant:
-    spec = parse_spec(text)
-    return _Variant(spec.name, spec.options)
-
-
-def _stages(choice: GeneratorLike, realizer: Realizer) -> tuple[_Variant, _Variant]:
+def _stages(choice: GeneratorLike, realizer: Realizer) -> tuple[Spec, Spec]:
     """The planner and the realizer, each with its own options."""
     if not isinstance(choice, str):
         return _variant(realizer.planner, None), _variant(realizer, None)
@@ -151,16 +130,15 @@ def _stages(choice: GeneratorLike, realizer: Realizer) -> tuple[_Variant, _Varia
     return _variant(realizer.planner, planning), _variant(realizer, options)
 
 
-def _variant(stage: Planner | Realizer, options: Mapping[str, str] | None) -> _Variant:
+def _variant(stage: Planner | Realizer, options: Mapping[str, str] | None) -> Spec:
     """With the options that are not at their defaults. Without a spec, its attributes tell them."""
     defaults = {name: option.default for name, option in options_of(type(stage)).items()}
     if options is None:
-        held = {name.removeprefix("_"): value for name, value in vars(stage).items()}
-        options = {
-            name: _written(held[name]) for name in held.keys() & defaults.keys() - {"planner"}
-        }
+        held = {key.removeprefix("_"): value for key, value in vars(stage).items()}
+        options = {k: _written(v) for k, v in held.items() if k in defaults and k != "planner"}
     own = {k: v for k, v in options.items() if k != "planner" and v != str(defaults.get(k))}
-    return _Variant(getattr(stage, "name", type(stage).__name__), own)
+    name = getattr(stage, "name", type(stage).__name__)
+    return Spec(name, name, own)
 
 
 def _written(value: object) -> str:
@@ -173,9 +151,9 @@ def _written(value: object) -> str:
         return type(value).__name__
 
 
-def _labels(variants: Mapping[int, _Variant]) -> dict[int, str]:
+def _labels(variants: Mapping[int, Spec]) -> dict[int, str]:
     """Each name with the options in which its namesakes differ. Only equal variants share one."""
-    labels, rivals = {}, defaultdict[str, list[_Variant]](list)
+    labels, rivals = {}, defaultdict[str, list[Spec]](list)
     for n, own in variants.items():
         namesakes = [other.options for other in variants.values() if other.name == own.name]
         keys = [k for k, v in own.options.items() if any(v != other.get(k) for other in namesakes)]

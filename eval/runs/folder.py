@@ -68,12 +68,9 @@ def check_folder(folder: Path, inputs: Iterable[PathLike] = ()) -> None:
 def write_run(run: Comparison, folder: Path, progress: Progress | None = None) -> None:
     """Replace the run in `folder`. Ratings, and files of the user's own, stay."""
     earlier = [_output_file(name) for name in _systems(folder) or ()]
-    files = chain(
-        _report(run, folder, progress),
-        [(RUN, map(json_line, _sealed(_records(run, folder))))],
-        _result_files(run),
-    )
-    _replace(folder, files, [*REPORT_FILES, *earlier])
+    report = report_files(run, store.read(folder), folder, progress)
+    record = RUN, map(json_line, _sealed(_records(run, folder)))
+    _replace(folder, chain(report, [record], _result_files(run)), [*REPORT_FILES, *earlier])
 
 
 def read_run(folder: Path) -> Comparison:
@@ -101,15 +98,9 @@ def read_run(folder: Path) -> Comparison:
 
 def rebuild_report(folder: Path, progress: Progress | None = None) -> Path:
     """Write the report and its tables anew, with the ratings given so far."""
-    _replace(folder, _report(read_run(folder), folder, progress), REPORT_FILES)
+    files = report_files(read_run(folder), store.read(folder), folder, progress)
+    _replace(folder, files, REPORT_FILES)
     return folder / REPORT
-
-
-def _report(
-    run: Comparison, folder: Path, progress: Progress | None
-) -> list[tuple[str, Iterable[str]]]:
-    files = report_files(run, store.read(folder), folder, progress)
-    return [(name, [text]) for name, text in files]
 
 
 def _replace(folder: Path, files: Iterable[tuple[str, Iterable[str]]], old: Iterable[str]) -> None:
@@ -171,7 +162,9 @@ def _records(run: Comparison, folder: Path) -> Iterator[dict[str, Any]]:
         "metrics": run.metrics,
         "rows": [_row_record(row) for row in run.rows],
         # Apart from the rows, in which release 0.1.0 accepts no other key.
-        "stages": _stages(run),
+        "stages": {
+            r.name: {"planner": r.planner, "realizer": r.realizer} for r in run.rows if r.planner
+        },
         "buckets": {"by": run.buckets.by, "members": run.buckets.members},
         "tests": [asdict(test) for test in run.tests],
         "unbeaten": [asdict(case) for case in run.unbeaten],
@@ -192,10 +185,6 @@ def _records(run: Comparison, folder: Path) -> Iterator[dict[str, Any]]:
                 for row in run.systems
             ],
         }
-
-
-def _stages(run: Comparison) -> dict[str, Any]:
-    return {r.name: {"planner": r.planner, "realizer": r.realizer} for r in run.rows if r.planner}
 
 
 def _rounded(score: float | None) -> float | None:

@@ -16,15 +16,7 @@ import numpy as np
 
 from nlgkit import __version__
 from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError, UsageError, unknown
-from nlgkit.eval.comparison import (
-    NO_BUCKETS,
-    PEOPLE,
-    Buckets,
-    Comparison,
-    PairedTest,
-    Score,
-    SystemRow,
-)
+from nlgkit.eval.comparison import PEOPLE, Buckets, Comparison, PairedTest, Score, SystemRow
 from nlgkit.eval.scoring.controls import TYPICAL, turns, without
 from nlgkit.eval.scoring.significance import Floats, Sampled, paired_tests, resampled_totals
 from nlgkit.formats.ids import some
@@ -50,13 +42,13 @@ def evaluate(
     metrics: Mapping[str, Metric],
     *,
     controls: Sequence[SystemRow] = (),
-    buckets: Buckets = NO_BUCKETS,
+    buckets: Buckets | None = None,
     samples: int = 0,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Comparison:
     """The rows with their scores. A metric's fault is returned as a failure, not raised."""
-    check_sampling(samples, seed)
+    buckets = buckets or Buckets("", {})
     report = progress or (lambda stage, done, total: None)
     steps, total = count(), len(metrics) * (len(systems) + len(controls))
     sheet = _Sheet(metrics, lambda: report("Scoring", next(steps), total))
@@ -87,6 +79,7 @@ def evaluate(
         corpus.tokenizer,
         samples,
         seed,
+        __version__,
         tuple(sheet.failures.values()),
     )
 
@@ -320,9 +313,8 @@ def _signature(metric: Metric, corpus: Corpus) -> str:
         counts = {len(item.references) for item in corpus.items}
         settings = {"nrefs": counts.pop() if len(counts) == 1 else "var"} | settings
     parts = [f"{key}:{value}" for key, value in settings.items()]
-    return "|".join(
-        [getattr(metric, "name", type(metric).__name__), *parts, f"nlgkit:{__version__}"]
-    )
+    name = getattr(metric, "name", type(metric).__name__)
+    return "|".join([name, *parts, f"nlgkit:{__version__}"])
 
 
 def _without(corpus: Corpus, need: str) -> list[str]:
