@@ -44,7 +44,8 @@ models: $(VENV)/.has-train
 	$(BIN)/python -c 'import en_core_web_sm' 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
 	$(TRAIN) synonyms $(WORDNET) -o eval/synonyms/wordnet.json.gz
 	$(TRAIN) lm $(CAPTIONS) --order 3 --min-count 5 -o lm/captions.arpa.gz
-	$(TRAIN) captions $(CAPTIONS) -o plugins/compose/usage.json
+	$(TRAIN) lm $(DATA)/corpora/wikipedia.txt.gz --order 3 --min-count 5 -o lm/prose.arpa.gz
+	$(TRAIN) captions $(CAPTIONS) -o nlgkit/discourse/usage.json
 	$(TRAIN) priors $(CAPTIONS) --text $(DATA)/corpora/wikipedia.txt.gz -o nlgkit/frontend/crf/priors.json
 	$(TRAIN) prepositions $(DATA)/vision/relations/vrd_train.jsonl \
 		--test $(DATA)/vision/relations/vrd_test.jsonl -o $(SHIPPED)/prepositions.npz

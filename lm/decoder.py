@@ -6,7 +6,7 @@ words, so two partial sentences are rivals only when they agree in both state an
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,8 +14,9 @@ from nlgkit.errors import UsageError
 from nlgkit.lm.arpa import END
 from nlgkit.lm.model import UNITS, LanguageModel, tokenize
 
-# The phrases that may fill one place in the sentence. An empty phrase leaves the place out.
-Slot = tuple[str, ...]
+# The phrases that may fill one place in the sentence, each with a handicap in UNITS. An empty
+# phrase leaves the place out.
+_Slot = tuple[tuple[str, int], ...]
 # Cost (minus the log probability, in UNITS), and text with a space before each phrase.
 _Partial = tuple[int, str]
 
@@ -25,28 +26,39 @@ _REMEMBERED = 8_192
 
 @dataclass(frozen=True)
 class Candidate:
-    """`score` is the mean log10 probability of the words and the sentence's end."""
+    """`score` is the mean log10 probability of the words and the end, or with a reward the sum."""
 
     text: str
     score: float
 
 
 class Decoder:
-    """Chooses one phrase from each slot. Keep one for a whole run: it remembers its work."""
+    """Chooses one phrase from each slot. Keep one for a whole run: it remembers its work.
 
-    def __init__(self, model: LanguageModel) -> None:
+    With a `reward`, a sentence scores its log10 probability and that much for each word, in place
+    of the mean. Such scores add up over the sentences of a text.
+    """
+
+    def __init__(self, model: LanguageModel, *, reward: float | None = None) -> None:
         self._model = model
+        self._reward = None if reward is None else round(reward * UNITS)
         self._ways = lru_cache(_REMEMBERED)(self._ways_through)
         self._search = lru_cache(_REMEMBERED)(self._search_afresh)
 
-    def best(self, *lattices: Iterable[Sequence[str]], n: int = 1) -> list[Candidate]:
-        """The `n` best distinct sentences of all the lattices, best first."""
+    def best(self, *lattices: Iterable[Collection[str]], n: int = 1) -> list[Candidate]:
+        """The `n` best distinct sentences of all the lattices, best first.
+
+        A slot lists its phrases, or maps each to what it adds to the log10 probability.
+        """
         if n < 1:
             raise UsageError(f"the number of sentences must be at least 1, not {n}")
-        found = {c for slots in lattices for c in self._search(tuple(map(tuple, slots)), n)}
-        return sorted(found, key=_rank)[:n]
+        found = (c for slots in lattices for c in self._search(tuple(map(_slot, slots)), n))
+        distinct: dict[str, Candidate] = {}
+        for candidate in sorted(found, key=_rank):
+            distinct.setdefault(candidate.text, candidate)
+        return list(distinct.values())[:n]
 
-    def _search_afresh(self, slots: tuple[Slot, ...], n: int) -> list[Candidate]:
+    def _search_afresh(self, slots: tuple[_Slot, ...], n: int) -> list[Candidate]:
         chart: dict[tuple[Hashable, int], list[_Partial]] = {
             (self._model._backend.start, 0): [(0, "")]
         }
@@ -67,13 +79,20 @@ class Decoder:
             finished += [((cost - end) / (length + 1), text[1:]) for cost, text in partials]
         return [Candidate(text, -cost / UNITS) for cost, text in sorted(finished)[:n]]
 
-    def _ways_through(self, state: Hashable, slot: Slot) -> list[tuple[Hashable, int, int, str]]:
+    def _ways_through(self, state: Hashable, slot: _Slot) -> list[tuple[Hashable, int, int, str]]:
         ways = []
-        for phrase in slot:
+        for phrase, handicap in slot:
             words = _words(phrase)
             score, after = self._model._advance(state, words)
-            ways.append((after, len(words), -score, f" {phrase}" if phrase else ""))
+            cost = handicap - score - len(words) * (self._reward or 0)
+            length = len(words) if self._reward is None else 0
+            ways.append((after, length, cost, f" {phrase}" if phrase else ""))
         return ways
+
+
+def _slot(phrases: Collection[str]) -> _Slot:
+    weights = phrases if isinstance(phrases, Mapping) else dict.fromkeys(phrases, 0.0)
+    return tuple((phrase, -round(weight * UNITS)) for phrase, weight in weights.items())
 
 
 def _rank(candidate: Candidate) -> tuple[float, str]:

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from nlgkit.english.splitting import split
-from nlgkit.errors import InputError, ModelError
+from nlgkit.errors import InputError, ModelError, UsageError, unknown
 from nlgkit.formats.text import read_lines, read_text, straighten
 from nlgkit.lm.arpa import (
     DECIMALS,
@@ -24,10 +24,12 @@ from nlgkit.lm.arpa import (
     parse_arpa,
 )
 
-SHIPPED = Path(__file__).with_name("captions.arpa.gz")
+SHIPPED = {name: Path(__file__).with_name(f"{name}.arpa.gz") for name in ("captions", "prose")}
 # Scores are added as whole numbers of this many to one log10, so that a tie is exactly a tie
 # and kenlm's single precision picks the same sentence as the tables' double.
 UNITS: int = 10**DECIMALS
+# In log10. Tuned on the names of WebNLG's dev set.
+_ARTICLE_MARGIN = 0.6
 _KENLM_MAGIC = b"mmap lm "
 # What kenlm gives an unknown word when the model has no <unk>.
 _MISSING_UNKNOWN = -100.0
@@ -51,6 +53,18 @@ class LanguageModel:
         """The log10 probability of one whole sentence, its end included."""
         return self._advance(self._backend.start, [*tokenize(text), END])[0] / UNITS
 
+    def wants_article(self, name: str) -> bool:
+        """Whether `the` makes a name likelier, as it does `United States` and not `Ohio`."""
+
+        def gain(words: str) -> float:
+            leads = ("it by", "it in", "it and")
+            return sum(
+                self.score(f"{s} the {words}") - self.score(f"{s} {words}") for s in leads
+            ) / len(leads)
+
+        # Some models would have one before any word that they do not know.
+        return gain(name) > _ARTICLE_MARGIN + max(0, gain("xqzj"))
+
     def _advance(self, state: Hashable, words: Iterable[str]) -> tuple[int, Hashable]:
         total = 0
         for word in words:
@@ -61,14 +75,20 @@ class LanguageModel:
         return total, state
 
 
-def load_model(path: str | os.PathLike[str] | None = None) -> LanguageModel:
-    """An ARPA file, plain or gzipped, or a kenlm binary file. With no path, the shipped model."""
-    return _shipped() if path is None else LanguageModel(_open(Path(path)))
+def load_model(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    shipped: Literal["captions", "prose"] = "captions",
+) -> LanguageModel:
+    """An ARPA file, plain or gzipped, or a kenlm binary file. With no path, a shipped model."""
+    return _shipped(shipped) if path is None else LanguageModel(_open(Path(path)))
 
 
 @cache
-def _shipped() -> LanguageModel:
-    return LanguageModel(_open(SHIPPED))
+def _shipped(name: str) -> LanguageModel:
+    if name not in SHIPPED:
+        raise UsageError(unknown("shipped model", name, SHIPPED))
+    return LanguageModel(_open(SHIPPED[name]))
 
 
 def _open(path: Path) -> Backend:
@@ -85,7 +105,8 @@ def _open(path: Path) -> Backend:
             return Kenlm(path)
     # kenlm is stricter than the format: it wants tabs, UTF-8 and an order from 2 to 6.
     # Our own file needs none of the checks on users' text, which would double the time to start.
-    text = gzip.decompress(path.read_bytes()).decode() if path == SHIPPED else read_text(path)
+    ours = path in SHIPPED.values()
+    text = gzip.decompress(path.read_bytes()).decode() if ours else read_text(path)
     return BackoffTables(parse_arpa(text, path))
 
 

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
         Metric,
         Planner,
         Reader,
-        Realizer,
         Undefined,
     )
     from nlgkit.plugin.hooks import hookimpl
+    from nlgkit.plugin.realizer import Realizer
     from nlgkit.plugin.running import Output
     from nlgkit.scene import Entity, Relation, Scene
 
@@ -75,7 +75,8 @@ _HOMES = {
     "eval.scoring.score": "Scores score",
     "frontend": "Settings",
     "frontend.runner": "parse",
-    "plugin.base": "Corpus Generator Item Metric Planner Reader Realizer Undefined",
+    "plugin.base": "Corpus Generator Item Metric Planner Reader Undefined",
+    "plugin.realizer": "Realizer",
     "plugin.hooks": "hookimpl",
     "plugin.running": "Output",
     "scene": "Entity Relation Scene",

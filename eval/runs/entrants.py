@@ -16,8 +16,9 @@ from pathlib import PurePath
 from nlgkit.errors import PLUGIN_FAULTS, Failure, NlgkitError, PluginError, UsageError
 from nlgkit.eval.comparison import SystemRow
 from nlgkit.eval.scoring.controls import NAMES as CONTROL_NAMES
-from nlgkit.plugin.base import Generator, Planner, Realizer
+from nlgkit.plugin.base import Generator, Planner
 from nlgkit.plugin.options import Spec, options_of, parse_spec
+from nlgkit.plugin.realizer import Realizer
 from nlgkit.plugin.registry import GeneratorLike, Registry
 from nlgkit.plugin.running import run_generator
 from nlgkit.progress import Progress

@@ -72,7 +72,7 @@ def captions(
     output: Annotated[Path, typer.Option("--output", "-o", help="The table to write, as JSON.")],
 ) -> None:
     """Mine captions for what people mention and how they word it, for compose."""
-    from nlgkit.plugins.compose.mining import train
+    from nlgkit.discourse.mining import train
 
     with progress() as report:
         usage = train(corpora, output, progress=report)

@@ -1,15 +1,23 @@
 """From a scene to a plan: what to say, in what order, and how to refer to each entity."""
 
-from nlgkit.discourse.grouping import Group, groups, salience
-from nlgkit.discourse.mentions import Mention, Reference
-from nlgkit.discourse.planner import Plan, plan
-from nlgkit.discourse.relations import distinct_relations
-from nlgkit.discourse.setting import Setting
-from nlgkit.discourse.statements import Predicate, Statement
-from nlgkit.discourse.tallies import Tally
+from nlgkit.discourse.grouping import Group, distinct_relations, groups, salience
+from nlgkit.discourse.parts import (
+    MainClause,
+    Mention,
+    Plan,
+    Predicate,
+    Reference,
+    Setting,
+    Statement,
+    Tally,
+)
+from nlgkit.discourse.planning import arrange, plan
+from nlgkit.discourse.referring import with_inventory
+from nlgkit.discourse.usage import load_usage
 
 __all__ = [
     "Group",
+    "MainClause",
     "Mention",
     "Plan",
     "Predicate",
@@ -17,8 +25,11 @@ __all__ = [
     "Setting",
     "Statement",
     "Tally",
+    "arrange",
     "distinct_relations",
     "groups",
+    "load_usage",
     "plan",
     "salience",
+    "with_inventory",
 ]

@@ -1,124 +1,206 @@
-"""Aggregation by subject and by object, and the order of the sentences that result."""
+"""Aggregation: facts folded into as few messages as say them all."""
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from nlgkit import english, facts
+from nlgkit import english
 from nlgkit.discourse.grouping import is_named
-from nlgkit.scene import Entity
+from nlgkit.english.verbs import is_participle, is_past
+from nlgkit.facts import Phrases, Wording
+from nlgkit.facts.phrases import Being, Company
+from nlgkit.facts.predicates import PREPOSITIONS
+from nlgkit.facts.values import WHEN, sort_of
+from nlgkit.scene import Entity, Relation, Scene
 
-# More than this in one sentence, and the reader loses the subject.
-MOST_PREDICATES = 3
+# How many messages back to look for one to extend; it keeps a huge scene linear.
+_REACH = 12
 # Where a thing is comes before what it is next to.
 _PREPOSITION_ORDER = {"on": 0, "in": 0, "near": 2}
 
 
 @dataclass(frozen=True)
 class Message:
-    """What one sentence says: each predicate is the clauses that differ in their object alone."""
+    """One verb phrase, with whom it is said of. `name` is the relation's predicate."""
 
     subjects: tuple[Entity, ...]
-    predicates: tuple[tuple[facts.Clause, ...], ...]
+    name: str
+    wording: Wording
+    objects: tuple[Entity, ...]
+    #: Every wording that fits, best first, so long as the message is a single fact.
+    wordings: tuple[Wording, ...] = ()
+    #: Those that come first, and have the same object: `was written`, before `and directed by`.
+    twins: tuple[Message, ...] = ()
+    #: What follows, each after a comma or its preposition: `, Ohio`, `on May 1, 1900`.
+    extras: tuple[tuple[str, Message], ...] = ()
+
+    @property
+    def last(self) -> Message:
+        """The part that ends it."""
+        return self.extras[-1][1] if self.extras else self
+
+    @property
+    def named(self) -> tuple[Entity, ...]:
+        return (*self.objects, *(e for _, extra in self.extras for e in extra.objects))
 
 
-def aggregate(clauses: Sequence[facts.Clause], rank: Mapping[str, int]) -> list[Message]:
-    """One message for each set of subjects, in the order in which to say them."""
-    shared: dict[tuple[object, ...], dict[str, facts.Clause]] = {}
-    for clause in _with_times(clauses):
-        alone = None if _can_share(clause) else clause.subject.id
-        shared.setdefault((_wording(clause), clause.object.id, alone), {})[clause.subject.id] = (
-            clause
-        )
-
-    by_subjects: dict[tuple[str, ...], dict[tuple[object, ...], list[facts.Clause]]] = {}
-    for by_subject in shared.values():
-        ids = tuple(sorted(by_subject, key=rank.__getitem__))
-        clause = by_subject[ids[0]]
-        alone = None if _can_list_objects(clause) else clause.object.id
-        # A value is not listed with a name: "born in 1986 and Paris".
-        key = (_wording(clause), clause.object.kind == "value", alone)
-        by_subjects.setdefault(ids, {}).setdefault(key, []).append(clause)
-
-    entities = {clause.subject.id: clause.subject for clause in clauses}
-    messages = []
-    for ids in sorted(by_subjects, key=lambda ids: (rank[ids[0]], -len(ids))):
-        subjects = tuple(entities[id] for id in ids)
-        messages += _split(subjects, [tuple(alike) for alike in by_subjects[ids].values()])
-    return _chained(messages)
-
-
-def is_reflexive(clause: facts.Clause) -> bool:
-    return clause.subject.id == clause.object.id
-
-
-def _with_times(clauses: Sequence[facts.Clause]) -> list[facts.Clause]:
-    """An event's place and time become one clause: `was born in London` `on May 1, 1815`."""
-
-    def event(clause: facts.Clause) -> tuple[str, ...] | None:
-        words, _, preposition = clause.before.rpartition(" ")
-        is_plain = clause.past and not (clause.attribute or clause.after or clause.object.modifiers)
-        fits = is_plain and preposition in ("at", "by", "in", "on")
-        return (clause.subject.id, clause.verb, words) if fits else None
-
-    hosts = {event(c): at for at, c in enumerate(clauses) if c.object.kind == "name" and event(c)}
-    kept = dict(enumerate(clauses))
-    for at, clause in enumerate(clauses):
-        preposition = clause.before.rpartition(" ")[2]
-        if clause.object.kind == "value" and preposition in ("in", "on") and event(clause) in hosts:
-            host = hosts.pop(event(clause))
-            kept[host] = replace(kept[host], after=f"{preposition} {kept.pop(at).complement}")
-    return list(kept.values())
-
-
-def _wording(clause: facts.Clause) -> tuple[str, ...]:
-    return clause.attribute, clause.link, clause.verb, clause.before, clause.after
-
-
-def _can_share(clause: facts.Clause) -> bool:
-    """Whether the clause stays right with more subjects, as "is a member of" would not."""
-    has_noun = clause.before.partition(" ")[0] in ("a", "an", "the")
-    is_equation = clause.lemma == "be" and not clause.before
-    return not (clause.attribute or clause.after or has_noun or is_equation or is_reflexive(clause))
-
-
-def _can_list_objects(clause: facts.Clause) -> bool:
-    has_article = clause.before.rpartition(" ")[2] in ("a", "an")
-    return not (clause.after or has_article or is_reflexive(clause))
-
-
-def _split(
-    subjects: tuple[Entity, ...], predicates: list[tuple[facts.Clause, ...]]
+def messages(
+    scene: Scene, relations: Sequence[Relation], phrases: Phrases, beings: Mapping[str, Being]
 ) -> list[Message]:
-    """Even sentences of a few predicates. `The height of X` is a subject of its own."""
-    plain = [alike for alike in predicates if not alike[0].attribute]
-    if not is_named(subjects[0]):
-        plain.sort(key=lambda alike: _position(alike[0]))
-    count = -(-len(plain) // MOST_PREDICATES)
-    parts = [
-        plain[len(plain) * at // count : len(plain) * (at + 1) // count] for at in range(count)
-    ]
-    parts += [[alike] for alike in predicates if alike[0].attribute]
-    return [Message(subjects, tuple(part)) for part in parts]
+    """A message a fact, in the order in which people give the facts of one subject."""
+    own, incoming = defaultdict(set), defaultdict(set)
+    for relation in relations:
+        own[relation.subject].add(relation.predicate)
+        incoming[relation.object].add(relation.predicate)
+    found = []
+    for relation in relations:
+        subject, object = scene.entity(relation.subject), scene.entity(relation.object)
+        company = Company(own[subject.id], incoming[subject.id], beings.get(subject.id))
+        wordings = phrases.fitting(relation.predicate, object, company)
+        upright = [wording for wording in wordings if not wording.inverted]
+        # A verb phrase can share its subject with others; an attribute cannot.
+        shared = next((wording for wording in upright if not wording.attribute), upright[0])
+        found.append(Message((subject,), relation.predicate, shared, (object,), wordings))
+    return found
 
 
-def _position(clause: facts.Clause) -> tuple[bool, int]:
-    group = english.preposition_group(clause.before)
-    return clause.lemma != "be", _PREPOSITION_ORDER.get(group or "", 1)
+def order(message: Message, phrases: Phrases, subjects: Container[str]) -> tuple[object, ...]:
+    """A key for one subject's facts. An object with facts of its own goes last among equals."""
+    position = phrases.usage(message.name).position
+    if is_named(message.subjects[0]):
+        return position, message.objects[0].id in subjects
+    group = english.preposition_group(message.wording.before)
+    return position, message.wording.verb != "is", _PREPOSITION_ORDER.get(group or "", 1)
 
 
-def _chained(messages: Sequence[Message]) -> list[Message]:
-    """Stay with a subject while there is more to say, then go on to the last thing mentioned."""
-    waiting: dict[str, deque[int]] = {}
-    for at, message in enumerate(messages):
-        waiting.setdefault(message.subjects[0].id, deque()).append(at)
-    order: list[int] = []
-    for start in waiting:
-        topic = start
-        while queue := waiting.get(topic):
-            order += queue
-            queue.clear()
-            topic = messages[order[-1]].predicates[-1][-1].object.id
-    return [messages[at] for at in order]
+def share_subjects(
+    found: Sequence[Message], rank: Mapping[str, int], *, unlike: bool
+) -> list[Message]:
+    """`Two sheep are near the tree`, and with `unlike` also `A cow and a sheep are`.
+
+    A name with more to tell keeps its own text.
+    """
+    facts = Counter(message.subjects for message in found)
+
+    def key(message: Message) -> Hashable:
+        wording, [subject] = message.wording, message.subjects
+        # "is a member of" would not stay right with more subjects.
+        has_noun = wording.before.partition(" ")[0] in ("a", "an", "the")
+        is_equation = wording.verb in ("is", "was") and not wording.before
+        fits = not (wording.attribute or wording.after or has_noun or is_equation)
+        fits &= not _is_reflexive(message) and not (is_named(subject) and facts[subject,] > 1)
+        return fits and (wording, message.objects, unlike or (subject.noun, subject.modifiers))
+
+    def merge(same: Sequence[Message]) -> Message:
+        subjects = sorted({m.subjects[0] for m in same}, key=lambda entity: rank[entity.id])
+        return replace(same[0], subjects=tuple(subjects))
+
+    return _merged(found, key, merge)
+
+
+def aggregate(
+    found: Sequence[Message], phrases: Phrases, subjects: Container[str], *, commas: bool = False
+) -> list[Message]:
+    """For one subject. With `commas`, `in Lima` and `in Peru` is `in Lima, Peru`."""
+
+    def same_object(message: Message) -> Hashable:
+        participle, _, preposition = message.wording.before.partition(" ")
+        fits = _is_event(message) and is_participle(participle) and preposition in PREPOSITIONS
+        return fits and (message.wording.verb, preposition, message.objects)
+
+    def with_all_verbs(same: Sequence[Message]) -> Message:
+        *twins, last = {message.wording: message for message in same}.values()
+        return replace(last, twins=tuple(twins))
+
+    def same_wording(message: Message) -> Hashable:
+        wording = message.wording
+        has_article = wording.before.rpartition(" ")[2] in ("a", "an")
+        fits = is_named(message.objects[0]) or not (wording.after or has_article)
+        # "in 1950" and "in Peru" only look alike.
+        sort = _is_event(message) and _is_time(message), phrases.usage(message.name).lowercase
+        verbs = tuple(twin.wording for twin in message.twins)
+        return fits and not _is_reflexive(message) and (wording, verbs, sort)
+
+    def with_all_objects(same: Sequence[Message]) -> Message:
+        objects = tuple(dict.fromkeys(message.objects[0] for message in same))
+        wording = same[0].wording.pluralised() if len(objects) > 1 else same[0].wording
+        twins = tuple(replace(twin, objects=objects) for twin in same[0].twins)
+        return replace(same[0], wording=wording, objects=objects, twins=twins)
+
+    found = _merged(_merged(found, same_object, with_all_verbs), same_wording, with_all_objects)
+    return _extended(found, phrases, subjects, commas)
+
+
+def _merged(
+    found: Sequence[Message],
+    key: Callable[[Message], Hashable],
+    merge: Callable[[Sequence[Message]], Message],
+) -> list[Message]:
+    """Those with equal keys become one. One whose key is false stays alone."""
+    alike: dict[Hashable, list[Message]] = {}
+    for number, message in enumerate(found):
+        alike.setdefault(key(message) or number, []).append(message)
+    return [replace(merge(same), wordings=()) if same[1:] else same[0] for same in alike.values()]
+
+
+def _extended(
+    found: Sequence[Message], phrases: Phrases, subjects: Container[str], commas: bool
+) -> list[Message]:
+    """Adds to a message what needs only a comma or a preposition: `in Paris, France, in 1900`."""
+
+    def extend(first: Message, second: Message) -> Message | None:
+        if first.wording.after or second.wording.after or second.objects[1:] or second.twins:
+            return None
+        ends = (first.last.name, first.last.objects[-1]), (second.name, second.objects[0])
+        if commas and phrases.needs_only_comma(*ends):
+            joint = ","
+        elif _is_same_event(first, second):
+            joint = second.wording.before.rpartition(" ")[2]
+        else:
+            return None
+        extras = (*first.extras, (joint, replace(second, extras=())), *second.extras)
+        return replace(first, extras=extras, wordings=())
+
+    def preference(way: Message) -> tuple[bool, bool]:
+        """It should end where there is more to tell, or else, for want of a habit, on the time."""
+        no_habit = phrases.usage(way.name).position == phrases.usage(way.last.name).position
+        return way.named[-1].id in subjects, no_habit and _is_time(way.last)
+
+    done: list[Message] = []
+    for message in found:
+        for at, earlier in enumerate(done[-_REACH:], max(len(done) - _REACH, 0)):
+            if ways := list(filter(None, (extend(earlier, message), extend(message, earlier)))):
+                done[at] = max(ways, key=preference)
+                break
+        else:
+            done.append(message)
+    return done
+
+
+def _is_same_event(first: Message, second: Message) -> bool:
+    """`died in Rome` and `died on May 1` are; `flies to Rome` and `flies from Oslo` need not be."""
+    ours, theirs = first.wording, second.wording
+    if first.twins or not (_is_event(first) and _is_event(second) and is_past(ours.verb)):
+        return False
+    start, _, preposition = ours.before.rpartition(" ")
+    their_start, _, their_preposition = theirs.before.rpartition(" ")
+    # One event has one time, and one object for each other preposition.
+    taken = {_is_time(part) or joint for joint, part in ((preposition, first), *first.extras)}
+    free = (_is_time(second) or their_preposition) not in taken
+    return free and (ours.verb, start) == (theirs.verb, their_start)
+
+
+def _is_event(message: Message) -> bool:
+    """Whether it is a verb with its preposition, such as `was founded by` or `died in`."""
+    plain = not (message.wording.attribute or message.wording.after)
+    return plain and message.wording.before.rpartition(" ")[2] in PREPOSITIONS
+
+
+def _is_time(message: Message) -> bool:
+    return sort_of(message.objects[0].noun) in WHEN
+
+
+def _is_reflexive(message: Message) -> bool:
+    return message.objects[0] in message.subjects

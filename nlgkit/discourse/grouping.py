@@ -1,4 +1,4 @@
-"""Salience, and the grouping of like entities."""
+"""What stands out in a scene: salient entities, groups of like ones, and distinct relations."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import math
 from dataclasses import dataclass
 
 from nlgkit import english
-from nlgkit.scene import Entity, Scene
+from nlgkit.english.nouns import is_unique
+from nlgkit.scene import Entity, Relation, Scene
 
 # People mention the living before the lifeless, and both before the background.
 CATEGORY_WEIGHTS = {"person": 1.0, "animal": 1.0, "vehicle": 0.8}
@@ -15,6 +16,9 @@ THING_WEIGHT = 0.6
 STUFF_WEIGHT = 0.05
 # What is left of the weight for a speck in a corner.
 LEAST_PROMINENCE = 0.1
+
+# Of a mirrored pair these say more: "the cup is on the table", not "the table is under the cup".
+_PREFERRED = ("on", "in")
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ def groups(scene: Scene) -> tuple[Group, ...]:
     return tuple(_group(entities) for entities in members.values())
 
 
+def in_order(scene: Scene) -> list[Group]:
+    """The groups as a text lists them. The sky comes last, however large it is."""
+    return sorted(groups(scene), key=lambda g: g.members[0].kind == "stuff" and is_unique(g.noun))
+
+
 def _group(members: list[Entity]) -> Group:
     first, *others = map(modifiers_of, members)
     shared = set(first).intersection(*others)
@@ -74,3 +83,32 @@ def _prominence(entity: Entity, scene: Scene) -> float:
     extent = math.sqrt(min(1.0, abs((x1 - x0) * (y1 - y0)) / (width * height)))
     offset = math.hypot((x0 + x1) / (2 * width) - 0.5, (y0 + y1) / (2 * height) - 0.5)
     return LEAST_PROMINENCE + (1 - LEAST_PROMINENCE) * extent * max(0.0, 1 - offset)
+
+
+def distinct_relations(scene: Scene) -> tuple[Relation, ...]:
+    """The relations in their order, less each that repeats or mirrors a better one.
+
+    Of two that mirror each other, the one with the more salient subject stays.
+    """
+    scores = salience(scene)
+
+    def preference(at: int) -> tuple[bool, float]:
+        relation = scene.relations[at]
+        return _sense(relation.predicate) not in _PREFERRED, -scores[relation.subject]
+
+    said: set[tuple[str, str | None, str]] = set()
+    kept = []
+    for at in sorted(range(len(scene.relations)), key=preference):
+        relation = scene.relations[at]
+        sense = _sense(relation.predicate)
+        if (relation.subject, sense, relation.object) not in said:
+            kept.append(at)
+            mirror = "under" if sense == "on" else english.converse(sense)
+            said.add((relation.subject, sense, relation.object))
+            said.add((relation.object, mirror, relation.subject))
+    return tuple(scene.relations[at] for at in sorted(kept))
+
+
+def _sense(predicate: str) -> str:
+    words = english.spelling(predicate)
+    return english.preposition_group(words) or words

@@ -71,6 +71,11 @@ def is_participle(word: str) -> bool:
     return bool(verb_of(word, "participle")) or _ends_ed(word)
 
 
+def is_adverb(word: str) -> bool:
+    """Whether it may stand between an auxiliary and its participle: `first`, `formerly`."""
+    return word in ("also", "first", "last", "once") or word.endswith("ly")
+
+
 def is_finite(word: str) -> bool:
     """Whether the word can be a sentence's verb after a singular subject."""
     return word in AUXILIARIES or bool(verb_of(word, "present")) or is_past(word)

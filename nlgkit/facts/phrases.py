@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Set
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from nlgkit import english
 from nlgkit.facts.predicates import (
+    listed,
     predicate_words,
 )
 from nlgkit.facts.rules import guess
@@ -37,6 +39,10 @@ _SUBSTITUTES: Mapping[Sort, tuple[str, ...]] = {
     "number": ("measures", "wordings"),
     "measure": ("numbers", "wordings"),
 }
+# A name that has its article, or that only starts like one which takes "the": "Thames, New
+# Zealand", "AFC Ajax", "Deceased".
+_TAKES_NONE = re.compile(r"^(?i:the|an?) |, |^[A-Z]+ |^\w+ed$")
+_REGIONS = (("country",), ("state",), ("region",))
 _FLAGS = ("yes", "no", "true", "false")
 # A capital that only starts the name, as in "Test pilot" but not "American football".
 _COMMON_NOUN = re.compile(r"(?![A-Z]\w*(?:an|ish|ese|nch)[ -])[A-Z][a-z][^A-Z]+")
@@ -83,6 +89,14 @@ class PredicateUsage:
 _UNKNOWN = PredicateUsage()
 
 
+class Company(NamedTuple):
+    """A subject's `own` predicates, those whose object it is, and what it is."""
+
+    own: Set[str]
+    incoming: Set[str]
+    being: Being | None
+
+
 class Phrases:
     """Wordings of predicates and spellings of names. What it lacks is worded by rule."""
 
@@ -91,16 +105,36 @@ class Phrases:
     ):
         self.usages = dict(usages or {})
         self.names = names or Names()
+        self._own: Callable[[str, Entity], Wording | None] = _nothing
+        self._takes_the: Callable[[str], bool | None] = _nothing
         self._by_words = {_key(predicate): usage for predicate, usage in self.usages.items()}
 
     def name(self, entity: Entity) -> str:
         """`display(entity)`, with the spelling and the article that the phrases give it."""
-        return self.names.spell(display(entity)) if entity.kind == "name" else display(entity)
+        plain = display(entity)
+        name = self.names.spell(plain) if entity.kind == "name" else plain
+        if entity.kind != "name" or self.names.take_the or plain in self.names.spellings:
+            return name
+        return f"the {name}" if not _TAKES_NONE.search(name) and self._takes_the(name) else name
 
     def clause(self, subject: Entity, predicate: str, object: Entity) -> Clause:
         """The triple in parts, by the best wording that starts with its subject."""
-        wording = next(w for w in self.wordings(predicate, object) if not w.inverted)
+        wording = self.upright(predicate, object)
         return wording.clause(subject, object, self.complement(predicate, object))
+
+    def reworded(
+        self,
+        wording: Callable[[str, Entity], Wording | None] | None = None,
+        takes_the: Callable[[str], bool] | None = None,
+    ) -> Phrases:
+        """A copy in which `wording(predicate, object)` has the last word, unless it returns None.
+
+        `takes_the(name)` decides a name's article, unless the phrases have their own list.
+        """
+        phrases = copy(self)
+        phrases._own = wording or self._own
+        phrases._takes_the = lru_cache(4096)(takes_the) if takes_the else self._takes_the
+        return phrases
 
     def knows(self, predicate: str) -> bool:
         return _key(predicate) in self._by_words
@@ -116,11 +150,47 @@ class Phrases:
 
     def wordings(self, predicate: str, object: Entity) -> tuple[Wording, ...]:
         """Best first. At least one starts with the subject."""
+        if own := self._own(predicate, object):
+            return (own,)
         sort, lists = sort_of(object.noun), self.usage(predicate).lists
         found = next(filter(None, map(lists.get, (LIST_OF[sort], *_SUBSTITUTES[sort]))), ())
         if all(wording.inverted for wording in found):
             return (*found, *guessed(predicate, object))
         return tuple(_timed(wording, sort) for wording in found)
+
+    def upright(self, predicate: str, object: Entity) -> Wording:
+        """The best wording that starts with the subject."""
+        return next(w for w in self.wordings(predicate, object) if not w.inverted)
+
+    def fitting(self, predicate: str, object: Entity, company: Company) -> tuple[Wording, ...]:
+        """The wordings that suit one subject, given the rest of its facts. Best first."""
+
+        def suits(predicate: str) -> bool:
+            """`is signed to` was learnt of singers, and must not be said of their records."""
+            return company.being == "person" or self.usage(predicate).subject != "person"
+
+        wordings = self.wordings(predicate, object)
+        if self._own(predicate, object):
+            return wordings
+        if company.being == "thing" and not suits(predicate):
+            return guessed(predicate, object)
+        if sort_of(object.noun) == "other":
+            special = [
+                wording
+                for other, wording in self.usage(predicate).beside.items()
+                if other in company.incoming or (other in company.own and suits(other))
+            ]
+            # Not "Porto, where the country is Portugal".
+            if predicate_words(predicate) in _REGIONS and any(map(names_place, company.incoming)):
+                special += [Wording("is", "in")] * bool(wordings[0].attribute)
+            wordings = (*special[:1], *wordings)
+        plural = english.is_plural(self.name(object))
+        return tuple(w for w in dict.fromkeys(wordings) if not w.inverted or w.is_plural == plural)
+
+    def needs_only_comma(self, first: tuple[str, Entity], second: tuple[str, Entity]) -> bool:
+        """Whether, of two predicates with their objects, people leave the second to a comma."""
+        usual = first[0] in self.usage(second[0]).comma_after
+        return usual and not (self._own(*first) or self._own(*second))
 
     def complement(self, predicate: str, object: Entity) -> str:
         """The object's name, in small letters where the predicate's objects are common nouns."""
@@ -128,6 +198,15 @@ class Phrases:
         if plain not in self.names.spellings and _COMMON_NOUN.fullmatch(plain):
             return plain.lower() if self.usage(predicate).lowercase else self.name(object)
         return self.name(object)
+
+
+def names_place(predicate: str) -> bool:
+    """Whether the predicate's object is a place: `birthPlace`, `largestCity`."""
+    return predicate_words(predicate)[-1] in listed("heads", "place")
+
+
+def _nothing(*arguments: object) -> None:
+    return None
 
 
 def guessed(predicate: str, object: Entity) -> tuple[Wording, ...]:

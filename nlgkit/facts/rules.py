@@ -10,6 +10,7 @@ from nlgkit.english.verbs import (
     AUXILIARIES,
     INTRANSITIVE,
     inflect,
+    is_adverb,
     is_participle,
     is_past,
     verb_of,
@@ -25,8 +26,6 @@ from nlgkit.facts.predicates import (
 )
 from nlgkit.facts.values import WHEN, Sort
 from nlgkit.facts.wording import Wording, of_participle
-
-_ADVERBS = ("also", "first", "last", "once")
 
 
 @lru_cache(maxsize=4096)
@@ -69,7 +68,7 @@ def _as_auxiliary(words: Words, sort: Sort) -> Wording | None:
 
 def _as_participle(words: Words, sort: Sort) -> Wording | None:
     """`foundedBy`, `died`, `firstAired`, `addedToTheRegister`."""
-    adverb = words[0] if words[1:] and (words[0] in _ADVERBS or words[0].endswith("ly")) else ""
+    adverb = words[0] if words[1:] and is_adverb(words[0]) else ""
     word, *rest = words[bool(adverb) :]
     if not is_participle(word) or (verb_of(word, "base") and not rest and sort not in WHEN):
         return None

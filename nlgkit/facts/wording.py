@@ -74,15 +74,24 @@ class Wording:
         attribute = english.plural(self.attribute)
         return replace(self, attribute=attribute, verb=plural_verb(self.verb))
 
-    def clause(self, subject: Entity, object: Entity, complement: str) -> Clause:
+    def around(self, complement: str) -> tuple[str, str]:
+        """`before` and `after`, made to fit these words of the object."""
         before, after = self.before, self.after
+        start, _, last = before.rpartition(" ")
         # Neither "in the the Jazz genre" nor "in the energy industry industry".
-        if before.rpartition(" ")[2] == "the" and complement.lower().startswith("the "):
-            before = before.removesuffix("the").rstrip()
+        if last == "the" and complement.lower().startswith("the "):
+            before = start
+        elif last in ("a", "an"):
+            determined = complement.partition(" ")[0].lower() in ("a", "an", "the")
+            before = spaced(start, "" if determined else english.article(complement))
         if after and complement.lower().endswith(f" {after.lower()}"):
             after = ""
-        if complement == "1" and after:
-            after = english.singular(after)
+        return before, english.singular(after) if complement == "1" and after else after
+
+    def clause(self, subject: Entity, object: Entity, complement: str) -> Clause:
+        before, after = self.around(complement)
+        # The clause may be given other words for the object, and fits the article to them.
+        before = self.before if self.before.rpartition(" ")[2] in ("a", "an") else before
         return Clause(
             subject, self.attribute, self.verb, before, object, complement, after, self.link
         )
@@ -125,11 +134,7 @@ class Clause:
     def rest(self, object_words: str | None = None) -> str:
         """`born in Wheeler`: from the verb to the end of the object, with `a` or `an` to fit."""
         complement = self.complement if object_words is None else object_words
-        start, _, last = self.before.rpartition(" ")
-        if last not in ("a", "an"):
-            return spaced(self.before, complement)
-        determined = complement.partition(" ")[0].lower() in ("a", "an", "the")
-        return spaced(start, "" if determined else english.article(complement), complement)
+        return spaced(Wording(self.verb, self.before).around(complement)[0], complement)
 
     def text(self, subject_words: str, object_words: str | None = None) -> str:
         """The whole clause, without a capital or a full stop."""

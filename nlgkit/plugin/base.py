@@ -1,4 +1,4 @@
-"""The classes that a plugin extends: Generator, Realizer, Planner, Metric and Reader."""
+"""The classes that a plugin extends: Generator, Planner, Metric and Reader."""
 
 from __future__ import annotations
 
@@ -57,11 +57,9 @@ class Planner:
         """The plan of one scene's text. `phrases` says how predicates and names are worded."""
         raise PluginError(f"{type(self).__name__} must define plan(self, scene, phrases)")
 
-
-class Realizer(Generator):
-    """A generator that puts any planner's plans into words. Give it a `name` and `realize`."""
-
-    planner: Planner
+    def plans(self, scene: Scene, phrases: Phrases) -> Iterable[Plan]:
+        """`plan`, and then any others that would do, for a realizer that ranks them."""
+        return [self.plan(scene, phrases)]
 
 
 class Undefined(Exception):

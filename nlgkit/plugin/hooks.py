@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
-    from nlgkit.plugin.base import Generator, Metric, Reader
+    from nlgkit.plugin.base import Generator, Metric, Planner, Reader
 
 hookspec = pluggy.HookspecMarker("nlgkit")
 hookimpl = pluggy.HookimplMarker("nlgkit")
@@ -16,6 +16,11 @@ hookimpl = pluggy.HookimplMarker("nlgkit")
 @hookspec
 def nlgkit_generators() -> list[type[Generator]]:  # type: ignore[empty-body]
     """The generator classes that the plugin adds."""
+
+
+@hookspec
+def nlgkit_planners() -> list[type[Planner]]:  # type: ignore[empty-body]
+    """The planner classes that the plugin adds."""
 
 
 @hookspec

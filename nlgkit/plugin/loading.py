@@ -8,7 +8,6 @@ from functools import partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import NamedTuple
 
 import pluggy
 
@@ -20,9 +19,8 @@ BUILT_IN = "built in"
 _HOOKS = [name for name in vars(hooks) if name.startswith("nlgkit_")]
 
 
-class _Candidate(NamedTuple):
-    origin: str
-    load: Callable[[], object]
+# Where a plugin comes from, and what imports it.
+_Found = tuple[str, Callable[[], object]]
 
 
 def load_plugins(
@@ -46,23 +44,23 @@ def load_plugins(
     return manager, origins, problems
 
 
-def _installed() -> Iterator[_Candidate]:
+def _installed() -> Iterator[_Found]:
     found = []
     for point in entry_points(group="nlgkit"):
         if point.module.startswith("nlgkit."):
-            found.append(_Candidate(BUILT_IN, point.load))
+            found.append((BUILT_IN, point.load))
         else:
             package = f"{point.dist.name} {point.dist.version}" if point.dist else point.value
-            found.append(_Candidate(f"{point.name} ({package})", point.load))
+            found.append((f"{point.name} ({package})", point.load))
     # Ours come first, so that they keep their names.
-    yield from sorted(found, key=lambda plugin: (plugin.origin != BUILT_IN, plugin.origin))
+    yield from sorted(found, key=lambda plugin: (plugin[0] != BUILT_IN, plugin[0]))
 
 
-def _files(files: Iterable[PathLike]) -> Iterator[_Candidate]:
+def _files(files: Iterable[PathLike]) -> Iterator[_Found]:
     for resolved, path in {Path(file).resolve(): Path(file) for file in files}.items():
         if not path.is_file():
             raise InputError("no such plugin file", path)
-        yield _Candidate(str(path), partial(_import_file, resolved))
+        yield str(path), partial(_import_file, resolved)
 
 
 def _import_file(path: Path) -> object:

@@ -70,14 +70,17 @@ def parse_spec(text: str) -> Spec:
 
 
 def options_of(cls: type) -> dict[str, Option]:
-    """The constructor's keyword arguments."""
-    named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
+    """The constructor's keyword arguments. `**options` stands for the base's optional ones."""
     parameters = inspect.signature(cls).parameters.values()
-    return {
+    found = {
         p.name: Option(p.name, _annotation(cls, p), p.default)
         for p in parameters
-        if p.kind in named
+        if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
     }
+    if any(p.kind == p.VAR_KEYWORD for p in parameters) and cls.__base__ not in (None, object):
+        inherited = options_of(cls.__mro__[1]).items()
+        found |= {name: o for name, o in inherited if name not in found and not o.required}
+    return found
 
 
 def convert_options(cls: type, spec: Spec) -> dict[str, Any]:

@@ -1,11 +1,11 @@
-"""The generators, metrics and readers that the plugins offer, by name."""
+"""The generators, planners, metrics and readers that the plugins offer, by name."""
 
 from __future__ import annotations
 
 import os
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, TypeVar
 
 from nlgkit.errors import (
@@ -18,7 +18,7 @@ from nlgkit.errors import (
     unknown,
 )
 from nlgkit.formats.text import PathLike
-from nlgkit.plugin.base import Generator, Metric, Reader
+from nlgkit.plugin.base import Generator, Metric, Planner, Reader
 from nlgkit.plugin.loading import BUILT_IN, load_plugins
 from nlgkit.plugin.options import convert_options, options_of, parse_spec
 from nlgkit.scene import Scene
@@ -45,6 +45,10 @@ class Registry:
     @cached_property
     def generators(self) -> dict[str, type[Generator]]:
         return self._collect("nlgkit_generators", Generator)
+
+    @cached_property
+    def planners(self) -> dict[str, type[Planner]]:
+        return self._collect("nlgkit_planners", Planner)
 
     @cached_property
     def metrics(self) -> dict[str, type[Metric]]:
@@ -75,6 +79,16 @@ class Registry:
             return getattr(choice, "__name__", "function").strip("<>"), _Function(choice)
         raise UsageError(f"a generator is a name, a Generator or a function, not {choice!r}")
 
+    def planner(self, choice: str | Planner | type[Planner]) -> Planner:
+        """A planner ready to run."""
+        if isinstance(choice, str):
+            return self._start("planner", self.planners, choice)[1]
+        if isinstance(choice, type) and issubclass(choice, Planner):
+            return _construct(choice, choice.__name__, {})
+        if isinstance(choice, Planner):
+            return choice
+        raise UsageError(f"a planner is a name or a Planner, not {choice!r}")
+
     def metric(self, choice: str | Metric | type[Metric]) -> tuple[str, Metric]:
         """A label, and a metric ready to run."""
         if isinstance(choice, str):
@@ -96,7 +110,12 @@ class Registry:
             error.add_note(self.problems[0].traceback)
             raise error
         cls = classes[spec.name]
-        return spec.label, _construct(cls, spec.name, convert_options(cls, spec))
+        options = convert_options(cls, spec)
+        if hasattr(cls, "_takes_planner") and (option := options_of(cls).get("planner")):
+            # Only this registry knows the planners of one-file plugins.
+            named = options.get("planner", option.default)
+            options["planner"] = self.planner(named) if isinstance(named, str) else named
+        return spec.label, _construct(cls, spec.name, options)
 
     def _collect(self, hook: str, base: type) -> dict[str, Any]:
         found: dict[str, type] = {}
@@ -134,6 +153,12 @@ class Registry:
             by = "a built-in" if owner == BUILT_IN else owner
             return f"the name {name!r} is already taken by {by}; give {cls.__name__} another"
         return None
+
+
+@cache
+def installed() -> Registry:
+    """For plugins that are started from Python, without a run's registry."""
+    return Registry()
 
 
 class _Function(Generator):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import nlgkit
 
 if TYPE_CHECKING:
+    from nlgkit.discourse import Plan
     from nlgkit.lm import Candidate
 
 __all__ = ["Glue"]
@@ -17,40 +18,43 @@ _MAX_WORDS = 6
 _MAX_BEST = 1_000
 
 
-class Glue(nlgkit.Generator):
-    """A sentence for each triple: its words in order, glued together by a language model."""
+class Glue(nlgkit.Realizer):
+    """Keeps each sentence's content words in order, and a language model glues them together."""
 
     name = "glue"
 
     def __init__(
         self,
         *,
+        planner: nlgkit.Planner | str = "single",
         model: Path | None = None,
+        phrases: Path | None = None,
         max_words: int = 3,
         grammar: bool = True,
         n_best: int | None = None,
     ) -> None:
-        from nlgkit.lm import Decoder, load_model
-        from nlgkit.plugins.glue.lattices import Gluer
+        from nlgkit.plugins.glue.lattices import Gluer, in_own_words
 
         _check("max_words", max_words, 0, _MAX_WORDS)
         if n_best is not None:
             _check("n_best", n_best, 1, _MAX_BEST)
-        self._gluer = Gluer(Decoder(load_model(model)), max_words, grammar)
+        super().__init__(planner=planner, phrases=phrases)
+        self._gluer = Gluer(model, max_words, grammar)
+        self.phrases = in_own_words(self.phrases).reworded(takes_the=self._gluer.wants_article)
         self._n_best = n_best
 
-    def generate(self, scene: nlgkit.Scene) -> str:
+    def realize(self, plan: Plan) -> str:
         if self._n_best is None:
-            return " ".join(ranked[0].text for ranked in self.best(scene, n=1))
+            return " ".join(ranked[0].text for ranked in self._gluer.sentences(plan, 1))
         return "\n\n".join(
             "\n".join(f"{candidate.score:.4f}  {candidate.text}" for candidate in ranked)
-            for ranked in self.best(scene, n=self._n_best)
+            for ranked in self._gluer.sentences(plan, self._n_best)
         )
 
     def best(self, scene: nlgkit.Scene, *, n: int = 5) -> list[list[Candidate]]:
         """For each sentence of the scene's text, its `n` best wordings, best first."""
         _check("n", n, 1, _MAX_BEST)
-        return self._gluer.sentences(scene, n)
+        return self._gluer.sentences(next(self.plans(scene)), n)
 
 
 def _check(option: str, value: int, least: int, most: int) -> None:

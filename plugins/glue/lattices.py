@@ -1,31 +1,29 @@
-"""Which gluing words may stand in each gap. The language model chooses among them."""
+"""A plan's content words, and the gluing words that may stand in each gap between them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+from pathlib import Path
 
-from nlgkit import Scene, english
-from nlgkit.lm import Candidate, Decoder
-from nlgkit.plugins.glue.content import Noun, Triple, loose_nouns, triples
+from nlgkit import Entity, english, facts
+from nlgkit.discourse import MainClause, Mention, Plan, Predicate, Statement
+from nlgkit.lm import Candidate, Decoder, load_model
 
 _ARTICLES = ("a", "an", "the")
 FUNCTION_WORDS = (
     *_ARTICLES,
-    "and",
-    "another",
-    "are",
-    "has",
-    "is",
-    "of",
-    "some",
-    "that",
-    "there",
-    "this",
+    *("and", "another", "are", "has", "is", "of", "some", "that", "there", "this"),
 )
+_COPULAS = ("is", "are", "was", "were")
 # A longer list of loose nouns is hard to read.
 _NOUNS_A_SENTENCE = 4
+# "Ann has the city Lima" is made of likely n-grams, and yet seldom what people would say.
+_STILTED = 2.0
 _NOTHING = "nothing to describe"
 
 
@@ -35,85 +33,265 @@ class _Gap:
 
     runs: tuple[str, ...]
     before_name: bool = False
+    #: In log10, how much likelier the model must find a way that has this gap.
+    handicap: float = 0.0
 
 
-_Frame = list[_Gap | str]
+# Content words, gaps, and choices among stretches that have the same content words.
+_Frame = list["str | _Gap | tuple[_Frame, ...]"]
 
 
-@dataclass(frozen=True)
+def in_own_words(phrases: facts.Phrases) -> facts.Phrases:
+    """Phrases in which a predicate that was never learnt keeps its own words: `birth place`."""
+
+    def wording(predicate: str, object: Entity) -> facts.Wording | None:
+        if phrases.knows(predicate):
+            return None
+        words = " ".join(facts.predicate_words(predicate))
+        # The rules tell what part of speech the words are. Their rewordings are not ours to use.
+        ruled = phrases.upright(predicate, object)
+        if not (ruled.attribute or ruled.after):
+            if ruled.verb in _COPULAS and words.removeprefix(f"{ruled.verb} ") in ruled.before:
+                return ruled
+            if words.endswith("ing") and ruled.verb not in (*_COPULAS, "has"):
+                return facts.Wording("is", words)
+            if f"{ruled.verb} {ruled.before}".startswith(words.partition(" ")[0][:-1]):
+                return ruled
+        noun = words.removeprefix("has ")
+        return facts.Wording("are" if english.is_plural(noun) else "is", attribute=noun)
+
+    return phrases.reworded(wording)
+
+
 class Gluer:
-    decoder: Decoder
-    max_words: int
-    grammar: bool
+    def __init__(self, model: Path | None, max_words: int, grammar: bool) -> None:
+        self._model = model and load_model(model)
+        self._decoder = cache(Decoder)
+        self._max_words, self._grammar = max_words, grammar
 
-    def sentences(self, scene: Scene, n: int) -> list[list[Candidate]]:
-        plans = [list(_relation_frames(t, opens=not at)) for at, t in enumerate(triples(scene))]
-        loose = loose_nouns(scene)
-        for at in range(0, len(loose), _NOUNS_A_SENTENCE):
-            plans.append(list(_list_frames(loose[at : at + _NOUNS_A_SENTENCE])))
-        return [self._best(frames, n) for frames in plans or [[[_Gap(("there is",)), _NOTHING]]]]
+    def sentences(self, plan: Plan, n: int) -> list[list[Candidate]]:
+        model = self._model or load_model(shipped="prose" if plan.factual else "captions")
+        return [self._best(self._decoder(model), frame, n) for frame in _Framer(plan).sentences()]
 
-    def _best(self, frames: list[_Frame], n: int) -> list[Candidate]:
-        lattices = [list(self._slots(frame)) for frame in frames[: None if self.grammar else 1]]
-        # Where max_words leaves no grammatical way through, the gaps that it closed stay empty.
-        usable = [slots for slots in lattices if all(slots)] or [list(filter(None, lattices[0]))]
+    def wants_article(self, name: str) -> bool:
+        """Settled before the search, since a mean over words would favour `the` before any name."""
+        is_open = self._grammar and self._max_words > 0
+        return is_open and (self._model or load_model(shipped="prose")).wants_article(name)
+
+    def _best(self, decoder: Decoder, frame: _Frame, n: int) -> list[Candidate]:
+        slots = self._slots(frame) if self._grammar else self._free_slots(frame)
         return [
             replace(candidate, text=english.sentence(re.sub(r" (?=,|'s\b)", "", candidate.text)))
-            for candidate in self.decoder.best(*usable, n=n)
+            for candidate in decoder.best(slots, n=n)
         ]
 
-    def _slots(self, frame: _Frame) -> Iterator[tuple[str, ...]]:
-        for part in frame:
+    def _slots(self, frame: _Frame) -> list[Collection[str]]:
+        """A gap that `max_words` leaves no grammatical way to fill stays empty."""
+        slots: list[Collection[str]] = []
+        for part in _closed_up(frame):
             if isinstance(part, str):
-                yield (part,)
-            elif self.grammar:
-                yield tuple(run for run in part.runs if len(run.split()) <= self.max_words)
+                slots.append((part,))
+            elif isinstance(part, _Gap):
+                slots.append(self._runs(part) or ("",))
             else:
+                fitting = [way for way in part if self._fits(way)] or part[:1]
+                slots.append(
+                    {
+                        " ".join(filter(None, words)): -sum(getattr(p, "handicap", 0) for p in way)
+                        for way in fitting
+                        for words in product(*self._slots(way))
+                    }
+                )
+        return slots
+
+    def _runs(self, gap: _Gap) -> tuple[str, ...]:
+        return tuple(run for run in gap.runs if len(run.split()) <= self._max_words)
+
+    def _fits(self, frame: _Frame) -> bool:
+        return all(self._runs(part) for part in _closed_up(frame) if isinstance(part, _Gap))
+
+    def _free_slots(self, frame: _Frame) -> list[tuple[str, ...]]:
+        """As in the paper, any gluing word may stand in any gap."""
+        slots: list[tuple[str, ...]] = []
+        for part in _closed_up(_first_ways(frame)):
+            if isinstance(part, _Gap):
                 words = (w for w in FUNCTION_WORDS if not (part.before_name and w in _ARTICLES))
-                yield from [("", *words)] * self.max_words
+                slots += [("", *words)] * self._max_words
+            else:
+                slots.append((str(part),))
+        return slots
 
 
-def _relation_frames(triple: Triple, *, opens: bool) -> Iterator[_Frame]:
-    """One frame for each kind of sentence, so that none ends up with two main verbs."""
-    subject, predicate, target = triple
-    opening: _Frame = [_before(subject), subject.words]
-    rest: _Frame = [predicate.words, _before(target), target.words]
-    be = _be(subject.plural, predicate.past)
-    if predicate.role == "attribute":
-        owned = _before(target, _be(english.is_plural(predicate.words)))
-        yield [*opening, _Gap(("'s",)), predicate.words, owned, target.words]
-        if target.value and not english.is_plural(predicate.words):
-            has = f"{'have' if subject.plural else 'has'} {english.article(predicate.words)}"
-            yield [*opening, _Gap((has,)), predicate.words, _before(target, "of"), target.words]
-    elif predicate.role == "verb":
-        yield [*opening, _Gap(("",)), *rest]
-    elif predicate.role == "state" or subject.known:
-        yield [*opening, _Gap((be,)), *rest]
-    else:
-        yield [*opening, _Gap(("", be)), *rest]
-        if opens:  # left to itself, the model starts nearly every sentence so
-            yield [_existential(subject), subject.words, *rest]
+def _first_ways(frame: _Frame) -> _Frame:
+    return [
+        p for part in frame for p in (_first_ways(part[0]) if isinstance(part, tuple) else [part])
+    ]
 
 
-def _list_frames(nouns: Sequence[Noun]) -> Iterator[_Frame]:
-    first, *others = (replace(noun, definite=False) for noun in nouns)
-    rest: _Frame = [first.words]
-    for noun in others[:-1]:
-        rest += [",", _before(noun), noun.words]
-    for noun in others[-1:]:
-        rest += [_before(noun, "and"), noun.words]
-    yield [_before(first), *rest]
-    yield [_existential(first), *rest]
+def _closed_up(frame: _Frame) -> _Frame:
+    """Gaps that meet are one gap, so that `max_words` holds for all that is between two words."""
+    closed: _Frame = []
+    for part in filter(None, frame):
+        if isinstance(part, _Gap) and closed and isinstance(last := closed[-1], _Gap):
+            runs = (f"{first} {second}".strip() for first in last.runs for second in part.runs)
+            closed[-1] = _Gap(tuple(runs), part.before_name)
+        else:
+            closed.append(part)
+    return closed
 
 
-def _be(plural: bool, past: bool = False) -> str:
-    return (("is", "are"), ("was", "were"))[past][plural]
+def _gap(*runs: str) -> _Gap:
+    return _Gap(tuple(dict.fromkeys(runs)))
 
 
-def _existential(noun: Noun) -> _Gap:
-    return _before(replace(noun, definite=False), f"there {_be(noun.plural)}")
+class _Framer:
+    """Offers each gap what keeps the sentence grammatical and true, with no second main verb."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._kinds = Counter(english.spelling(entity.noun) for entity in plan.scene.entities)
+
+    def sentences(self) -> list[_Frame]:
+        plan = self._plan
+        frames = [
+            self._sentence(clauses, opens=not at) for at, clauses in enumerate(plan.sentences)
+        ]
+        loose = (*plan.opening, *plan.closing)
+        starts = range(0, len(loose), _NOUNS_A_SENTENCE)
+        lists = [self._list(loose[at : at + _NOUNS_A_SENTENCE]) for at in starts]
+        frames = lists + frames if plan.opening and not plan.closing else frames + lists
+        if plan.setting and frames:
+            frames[0] = [
+                plan.setting.preposition,
+                *self._nouns([plan.setting.place]),
+                ",",
+                *frames[0],
+            ]
+        elif plan.setting:
+            frames = [self._list([plan.setting.place])]
+        return frames or [[_gap("there is"), _NOTHING]]
+
+    def _list(self, mentions: Sequence[Mention]) -> _Frame:
+        there = "there are" if mentions[0].plural else "there is"
+        return [_gap("", there), *self._nouns(mentions, definite=False)]
+
+    def _sentence(self, clauses: Sequence[MainClause], *, opens: bool) -> _Frame:
+        frame: _Frame = []
+        for at, (statement, asides, relatives) in enumerate(clauses):
+            frame += _and(at, len(clauses), comma=True)
+            subject = statement.subject
+            if asides:
+                frame += [*self._nouns(subject.mentions), *self._relative(asides), ","]
+                frame += self._verb_phrases(statement)
+            elif statement.attribute:
+                frame += self._attribute(statement)
+            elif len(clauses) == 1 and _needs_no_verb(statement):
+                frame += self._located(statement, opens=opens)
+            else:
+                frame += (
+                    [_gap(subject.pronoun)] if subject.pronoun else self._nouns(subject.mentions)
+                )
+                frame += self._verb_phrases(statement)
+            frame += self._relative(relatives)
+        return frame
+
+    def _located(self, statement: Statement, *, opens: bool) -> _Frame:
+        """`A cow near`, `A cow is near`, `There is a cow near`."""
+        mentions, verb = statement.subject.mentions, statement.predicates[0].verb
+        ways = [[*self._nouns(mentions), _gap("", verb)]]
+        if opens and not mentions[1:]:  # left to itself, the model starts nearly every sentence so
+            ways.append([_gap(f"there {verb}"), *self._nouns(mentions, definite=False)])
+        return [tuple(ways), *self._verb_phrases(statement, verbless=True)]
+
+    def _relative(self, statements: Sequence[Statement]) -> _Frame:
+        frame: _Frame = []
+        for at, statement in enumerate(statements):
+            frame += _and(at, len(statements)) if at else [","]
+            if statement.attribute:
+                frame += [_gap("whose"), statement.attribute, *self._verb_phrases(statement)]
+            else:
+                pronoun = statement.subject.relative_pronoun or "which"
+                frame += [_gap(pronoun), *self._verb_phrases(statement)]
+        return frame
+
+    def _attribute(self, statement: Statement) -> _Frame:
+        """`Ann's height is 170`, `Ann has a height of 170`, `Ann has the height 170`."""
+        subject, noun, [predicate, *_] = (
+            statement.subject,
+            statement.attribute,
+            statement.predicates,
+        )
+        owner = [_gap(subject.pronoun)] if subject.pronoun else self._nouns(subject.mentions)
+        owning = (
+            [_gap("their" if subject.plural else "its")]
+            if subject.pronoun
+            else [*owner, _gap("'s")]
+        )
+        object = self._nouns(predicate.object.mentions)
+        ways: list[_Frame] = [[*owning, noun, *self._verb_phrases(statement)]]
+        is_plain = predicate.verb == "is" and not (predicate.before or " of " in noun)
+        if is_plain and len(predicate.object.mentions) == 1:
+            has, end = "have" if subject.plural else "has", [*object, predicate.after]
+            if any(entity.kind == "value" for entity in predicate.object.entities):
+                ways.append(
+                    [*owner, _gap(f"{has} {english.article(noun)}"), noun, _gap("of"), *end]
+                )
+            elif not (
+                subject.pronoun or str(predicate.object).lower().partition(" ")[0] in _ARTICLES
+            ):
+                ways.append([*owner, _Gap((f"{has} the",), handicap=_STILTED), noun, *end])
+        return [tuple(ways)]
+
+    def _verb_phrases(self, statement: Statement, *, verbless: bool = False) -> _Frame:
+        frame: _Frame = []
+        for at, predicate in enumerate(statement.predicates):
+            frame += _and(at, len(statement.predicates), comma=statement.has_lists)
+            if predicate.verb not in _COPULAS:
+                frame += [_gap(""), "" if predicate.shares_verb else predicate.verb]
+            elif not (verbless or predicate.shares_verb):
+                frame.append(_gap(*_copulas(predicate)))
+            frame += [predicate.before, *self._nouns(predicate.object.mentions), predicate.after]
+        return frame
+
+    def _nouns(self, mentions: Sequence[Mention], *, definite: bool = True) -> _Frame:
+        """With `definite`, the only one of its kind may take `the` when it is first mentioned."""
+        frame: _Frame = []
+        for at, mention in enumerate(mentions):
+            determiners = [mention.determiner]
+            if mention.number == "another":
+                mention, determiners = replace(mention, number=""), ["another"]
+            elif mention.new and not mention.number:
+                determiners += ["some"] * (not mention.determiner)
+                determiners += ["the"] * (definite and self._kinds[mention.lemma] <= 1)
+            is_name = any(entity.kind in ("name", "value") for entity in mention.entities)
+            gap = _Gap(tuple(dict.fromkeys(determiners)), is_name)
+            frame += [*_and(at, len(mentions)), gap, str(replace(mention, determiner=""))]
+        return frame
 
 
-def _before(noun: Noun, lead: str = "") -> _Gap:
-    determiners = {*noun.determiners, "the"} if noun.definite else noun.determiners
-    return _Gap(tuple(sorted(f"{lead} {word}".strip() for word in determiners)), noun.name)
+def _and(at: int, count: int, *, comma: bool = False) -> _Frame:
+    """What comes before one item of a list."""
+    if not at:
+        return []
+    return [*[","] * comma, _gap("and")] if at == count - 1 else [","]
+
+
+def _needs_no_verb(statement: Statement) -> bool:
+    """Whether it tells where something new is, as a caption would."""
+    return all(m.new for m in statement.subject.mentions) and all(
+        p.is_place or (p.verb_group.form == "progressive" and not p.past)
+        for p in statement.predicates
+    )
+
+
+def _copulas(predicate: Predicate) -> Iterator[str]:
+    """`foundedBy` has no tense, so the model may choose one, unless the object is a time."""
+    yield predicate.verb
+    first = facts.predicate_words(predicate.name or "is")[0]
+    timeless = predicate.verb_group.form == "passive" and first == predicate.verb_group.word
+    if (
+        timeless
+        and not predicate.extras
+        and all(e.kind != "value" for e in predicate.object.entities)
+    ):
+        yield _COPULAS[(_COPULAS.index(predicate.verb) + 2) % len(_COPULAS)]

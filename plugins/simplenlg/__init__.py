@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from nlgkit import Generator, Scene, hookimpl
+from nlgkit import Generator, Planner, Realizer, hookimpl
+
+if TYPE_CHECKING:
+    from nlgkit.discourse import Plan
 
 
-class SimpleNLG(Generator):
-    """Builds syntax trees: existential sentences, coordination and relative clauses."""
+class SimpleNLG(Realizer):
+    """Gives lemmas and features to a grammar, which does tense, voice, agreement and pronouns."""
 
     name = "simplenlg"
 
-    def __init__(self, *, phrases: Path | None = None) -> None:
-        from nlgkit import facts
-        from nlgkit.plugins.simplenlg.sentences import Sentences
+    def __init__(self, *, planner: Planner | str = "nested", phrases: Path | None = None) -> None:
+        from nlgkit.plugins.simplenlg.grammar import Grammar
 
-        self._phrases = facts.load_phrases(phrases)
-        self._sentences = Sentences()
+        super().__init__(planner=planner, phrases=phrases)
+        self._grammar = Grammar()
 
-    def generate(self, scene: Scene) -> str:
-        from nlgkit import discourse
-
-        return " ".join(self._sentences.of(discourse.plan(scene, phrases=self._phrases)))
+    def realize(self, plan: Plan) -> str:
+        return self._grammar.text(plan)
 
 
 @hookimpl

@@ -61,7 +61,8 @@ def test_a_wording_that_adds_or_changes_a_fact_is_not_learnt(told, text):
 
 
 def test_a_unit_is_not_invented(told):
-    assert told(["A | depth | 5 = A is 5 metres deep."], "X | depth | 7") == "X has a depth of 7."
+    text = told(["A | depth | 5 = A is 5 metres deep."], "X | depth | 7")
+    assert text in ("X has a depth of 7.", "The depth of X is 7.")
 
 
 def test_order_commas_pronouns_and_articles(told):

@@ -72,10 +72,7 @@ def test_texts(facts_of, triples, text):
     [
         ("<<brown,dog>,chases,<cat>>", "A brown dog chases a cat."),
         ("<<dogs>,chase,<cat>>", "Dogs chase a cat."),
-        (
-            "<<wheel>,partOf,<car>>; <<wheel#2>,partOf,<car>>",
-            "A wheel is part of a car. A second wheel is part of the car.",
-        ),
+        ("<<wheel>,partOf,<car>>; <<wheel#2>,partOf,<car>>", "Two wheels are part of a car."),
         ("<Ada Lovelace>", "Ada Lovelace is mentioned."),
         ("<<Ada>,owns,<black,cat>>; <dog>", "Ada owns a black cat. A dog is also mentioned."),
     ],

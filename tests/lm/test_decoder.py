@@ -33,3 +33,16 @@ def test_the_search_equals_enumeration(arpa, lattices, n):
 def test_no_sentences_is_a_wrong_call():
     with pytest.raises(UsageError, match="at least 1"):
         Decoder(load_model()).best([["cow"]], n=0)
+
+
+@given(
+    st.lists(st.dictionaries(st.sampled_from(PHRASES), st.integers(-2, 0), min_size=1), max_size=3)
+)
+def test_rewards_and_handicaps_add_up(arpa, slots):
+    model, scores = opened(arpa)[0], {}
+    for path in product(*(slot.items() for slot in slots)):
+        text = " ".join(phrase for phrase, _ in path if phrase)
+        score = model.score(text) + 1.5 * len(text.split()) + sum(weight for _, weight in path)
+        scores[text] = max(score, scores.get(text, score))
+    [best] = Decoder(model, reward=1.5).best(slots)
+    assert [best.score, scores[best.text]] == pytest.approx([max(scores.values())] * 2)

@@ -39,8 +39,8 @@ def test_our_tables_score_as_kenlm_does(arpa, words):
 
 @pytest.mark.usefixtures("either_backend")
 def test_the_shipped_model_is_small_and_knows_captions():
-    model = load_model(SHIPPED)
-    assert SHIPPED.stat().st_size < 8_000_000
+    model = load_model(SHIPPED["captions"])
+    assert SHIPPED["captions"].stat().st_size < 8_000_000
     assert model.score("A cow near a tree.") > model.score("tree a near cow a") + 3
 
 
@@ -104,3 +104,9 @@ def test_a_damaged_file_gives_a_model_or_our_error(at, cut, noise):
     except InputError:
         return
     assert isinstance(LanguageModel(BackoffTables(sections)).score("the cow quokka tree"), float)
+
+
+def test_the_prose_model_knows_which_names_take_the():
+    model = load_model(shipped="prose")
+    names = ("United States", "Netherlands", "Ohio", "Ada Lovelace", "Zorbule")
+    assert list(filter(model.wants_article, names)) == ["United States", "Netherlands"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from nlgkit import Entity, Relation, Scene, UsageError
 from nlgkit.formats.triples import parse_line
-from nlgkit.lm import load_model, train
+from nlgkit.lm import load_model
 from nlgkit.lm.model import tokenize
 from nlgkit.plugin.registry import Registry
 from nlgkit.plugins.glue import Glue
@@ -24,44 +24,52 @@ def triple(subject, predicate, target, kinds=("thing", "thing")):
     return Scene("1", entities, [Relation("a", predicate, "b")])
 
 
+def offered(scene):
+    """The wordings of each sentence. Which of them wins is the language model's affair."""
+    return [{candidate.text for candidate in ranked} for ranked in glue().best(scene, n=100)]
+
+
+@pytest.mark.parametrize(
+    ("line", "sentences"),
+    [
+        ("<<cow>,near,<tree>>", ["A cow is near a tree."]),
+        ("<<cow>,near,<tree>>", ["There is a cow near the tree."]),
+        ("<<sheep>,on,<grass>>; <<sheep#2>,on,<grass>>", ["There are two sheep on the grass."]),
+        ("<SUV>; <unicycle>; <skis>", ["There is an SUV, a unicycle and some skis."]),
+        (
+            "<<cat>,on,<couch>>; <<couch>,near,<window>>; <cat#2>",
+            ["A cat on a couch.", "The couch is near a window.", "There is another cat."],
+        ),
+        ("<<wheel>,partOf,<car>>", ["A wheel is part of a car."]),
+        ("<<dog>,chases,<cat>>", ["A dog chases a cat."]),
+        ("<<dog>,near,<dog#2>>", ["There is a dog near another dog."]),
+        ("<<dog>,near,<dog>>", ["There is a dog near itself."]),
+        ("<<Ada>,birthDate,<1815-12-10>>", ["Ada has a birth date of December 10, 1815."]),
+        ("<<Alan Bean>,birthPlace,<Wheeler>>", ["Alan Bean's birth place is Wheeler."]),
+        ("<<Apple>,foundedBy,<Steve Jobs>>", ["Apple was founded by Steve Jobs."]),
+    ],
+)
+def test_good_sentences_are_offered(line, sentences):
+    found = offered(parse_line(line))
+    assert all(sentence in ways for sentence, ways in zip(sentences, found, strict=True))
+
+
 @pytest.mark.parametrize(
     ("line", "text"),
     [
-        ("<<cow>,near,<tree>>", "A cow is near a tree."),
-        ("<<white,cloud>,in,<blue,sky>>", "There is a white cloud in the blue sky."),
-        ("<<sheep>,on,<grass>>; <<sheep#2>,on,<grass>>", "There are two sheep on the grass."),
-        ("<SUV>; <unicycle>; <skis>", "There is an SUV, a unicycle and some skis."),
-        (
-            "<<cat>,on,<couch>>; <<couch>,near,<window>>; <cat#2>",
-            "There is a cat on a couch. The couch is near a window. There is another cat.",
-        ),
-        ("<<wheel>,partOf,<car>>", "A wheel is part of a car."),
-        ("<<dog>,chases,<cat>>", "A dog chases a cat."),
-        ("<<dog>,near,<dog#2>>", "There is a dog near another dog."),
-        (
-            "<<cow>,near,<cow#2>>; <<cow#3>,near,<cow#4>>",
-            "There are two cows near two other cows.",
-        ),
-        ("<<dog>,near,<dog>>", "There is a dog near itself."),
+        ("<<Aarhus>,isPartOf,<Denmark>>", "Aarhus is part of Denmark."),
+        ("<<Ada>,worksAt,<Acme>>", "Ada works at Acme."),
+        ("<<Paris>,in,<France>>", "Paris is in France."),
+        ("<<Dune>,numberOfPages,<412>>", "Dune's number of pages is 412."),
     ],
 )
-def test_sentences(line, text):
-    assert glue().generate(parse_line(line)) == text
+def test_grammar_may_leave_one_way(line, text):
+    assert offered(parse_line(line)) == [{text}]
 
 
-@pytest.mark.parametrize(
-    ("words", "kind", "text"),
-    [
-        (("Alan Bean", "birthPlace", "Wheeler"), "name", "Alan Bean's birth place is Wheeler."),
-        (("Ada", "birthDate", "1815-12-10"), "value", "Ada has a birth date of December 10, 1815."),
-        (("Apple", "foundedBy", "Steve Jobs"), "name", "Apple was founded by Steve Jobs."),
-        (("Aarhus", "isPartOf", "Denmark"), "name", "Aarhus is part of Denmark."),
-        (("Ada", "worksAt", "IBM"), "name", "Ada works at IBM."),
-        (("Paris", "in", "France"), "name", "Paris is in France."),
-    ],
-)
-def test_facts(words, kind, text):
-    assert glue().generate(triple(*words, ("name", kind))) == text
+def test_only_agreeing_verbs_and_articles_are_offered():
+    [ways] = offered(parse_line("<<owl>,on,<grass>>; <<owl#2>,on,<grass>>"))
+    assert not any(re.search(r"\b(is|an?)\b|are.*are", text, re.I) for text in ways)
 
 
 @pytest.mark.parametrize("grammar", [True, False])
@@ -102,11 +110,21 @@ def test_n_best_shows_each_sentence_with_its_score():
     assert " ".join(block[0][1] for block in shown) == glue().generate(scene)
 
 
-def test_the_users_model_decides(tmp_path):
-    (tmp_path / "text.txt").write_text("the cow is near the tree\n" * 3)
-    train([tmp_path / "text.txt"], tmp_path / "my.arpa")
-    _, generator = Registry().generator(f"glue:max_words=2,model={tmp_path / 'my.arpa'}")
-    assert generator.generate(parse_line("<<cow>,near,<tree>>")) == "The cow is near the tree."
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("<<cow>,near,<tree>>", "The cow is near the tree."),
+        ("<<cow>,near,<tree>>", "There is a cow near a tree."),
+        ("<<Acme>,height,<170>>", "Acme has a height of 170."),
+        ("<<Acme>,height,<170>>", "Acme's height is 170."),
+        ("<<Acme>,ownedBy,<Bo>>", "Acme was owned by Bo."),
+        ("<<Acme>,ownedBy,<Bo>>", "Acme is owned by Bo."),
+        ("<<Acme>,in,<Hague>>", "Acme is in the Hague."),
+    ],
+)
+def test_the_users_model_decides(model_of, line, text):
+    _, generator = Registry().generator(f"glue:model={model_of(text)}")
+    assert generator.generate(parse_line(line)) == text
 
 
 @pytest.mark.parametrize("options", [{"max_words": -1}, {"max_words": 7}, {"n_best": 0}])

@@ -1,10 +1,11 @@
 """Literal pairs of scene and text, for the generators that promise grammar."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
-from nlgkit import Entity, Relation, Scene
+from nlgkit import Entity, Relation, Scene, discourse
 from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.simplenlg import SimpleNLG
 from nlgkit.plugins.template import Template
@@ -103,8 +104,8 @@ def tell(request):
             BEAN,
             "Alan Bean was born on March 15, 1932, is a member of NASA and owns a brown dog."
             " The dog is on a couch. The facts also mention Apollo 12.",
-            "Alan Bean was born on March 15, 1932, is a member of NASA and owns a brown dog."
-            " The dog is on a couch. The facts also mention Apollo 12.",
+            "Alan Bean was born on March 15, 1932, is a member of NASA and owns a brown dog,"
+            " which is on a couch. The facts also mention Apollo 12.",
         ),
         (
             Scene("crowd", [Entity(str(n), "person") for n in range(40)]),
@@ -175,7 +176,7 @@ def test_a_phrases_file_words_the_predicates(generator, tmp_path):
         dates = ["{subject}'s birthday is {object}"]
         """
     )
-    text = generator(phrases=path).generate(BEAN)
+    text = generator(phrases=path, planner="grouped").generate(BEAN)
     assert "Alan Bean flew for NASA" in text
     assert "Alan Bean's birthday is March 15, 1932." in text
 
@@ -190,3 +191,30 @@ def test_triples_are_the_bare_content_words():
     scene = parse_line("<<white,cloud>,in,<blue,sky>>; <furry,sheep>")
     assert Triples().generate(scene) == "white cloud in blue sky, furry sheep"
     assert Triples().generate(BEAN).startswith("Alan Bean birth date March 15, 1932, ")
+
+
+def test_simplenlg_inflects_from_features_and_not_from_the_plans_words(simplenlg):
+    plan = discourse.plan(parse_line("<<dog>,on,<couch>>; <<dog>,chases,<cat>>"))
+    [statement] = plan.statements
+    on = replace(statement.predicates[0], past=True)
+    [dog] = statement.subject.mentions
+    dogs = replace(dog, entities=dog.entities * 2, noun="dogs", determiner="the", plural=True)
+    changed = replace(statement, subject=discourse.Reference((dogs,)), predicates=(on,))
+    assert on.verb == "is"
+    assert simplenlg.realize(replace(plan, statements=(changed,))) == "The dogs were on a couch."
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        (
+            "<<Dune>,writer,<Ann>>; <<Dune>,director,<Ann>>",
+            "Dune was written and directed by Ann.",
+        ),
+        ("<<dog>,jogging with,<cat>>", "A dog is jogging with a cat."),
+        ("<<dog>,can reach,<shelf>>", "A dog can reach a shelf."),
+        ("<<Ada>,hasWon,<Oscar>>; <<Bo>,hasWon,<Oscar>>", "Ada and Bo have won Oscar."),
+    ],
+)
+def test_simplenlg_does_voice_aspect_and_coordination(simplenlg, line, text):
+    assert simplenlg.generate(parse_line(line)) == text

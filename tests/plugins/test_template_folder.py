@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import pytest
 
@@ -116,3 +117,55 @@ def test_a_folder_that_would_change_nothing_is_refused(tmp_path):
         tell(tmp_path, opner="Look.")
     with pytest.raises(InputError, match="give the folder"):
         Template(templates=tmp_path / "opner.j2")
+
+
+def write(folder, name, source):
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text(source, encoding="utf-8")
+
+
+@pytest.mark.parametrize("planner", ["single", "grouped", "nested", "caption"])
+@pytest.mark.parametrize("name", ["birthPlace", "birth_place", "BirthPlace"])
+def test_one_predicate_has_a_template_of_its_own(tmp_path, name, planner):
+    write(tmp_path, f"predicates/{name}.j2", "{{ object }} saw the birth of {{ subject }}")
+    line = "<<Bo>,knows,<Ada>>; <<Ada>,birthPlace,<Lima>>; <<Ada>,birthDate,<1990-05-01>>"
+    text = Template(templates=tmp_path, planner=planner).generate(parse_line(line))
+    assert ". Lima saw the birth of Ada." in text
+    assert "born on May 1, 1990" in text
+    assert text.count("Lima") == 1
+
+
+def test_connectives_and_ordinals_can_be_changed(tmp_path):
+    connectives = '{% set nouns = "plus" %}{% set predicates = "and also" %}'
+    write(tmp_path, "parts/connectives.j2", connectives)
+    write(tmp_path, "parts/ordinal.j2", "No. {{ number }}")
+    scene = parse_line("<<sheep>,on,<rock>>; <<sheep>,near,<sheep#2>>")
+    assert tell(tmp_path, scene, opener="{{ opening | list_words }}:") == (
+        "two sheep plus a rock: The No. 1 sheep is on the rock and also near the No. 2 sheep."
+    )
+
+
+def test_a_misspelt_connective_is_refused(tmp_path):
+    write(tmp_path, "parts/connectives.j2", '{% set noun = "plus" %}')
+    with pytest.raises(InputError, match=r"connectives\.j2: 'noun' is no connective.*nouns"):
+        Template(templates=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        (
+            "<<red,car>,on,<road>>; <blue,car>; <blue,car#2>",
+            "three cars and a road. One of the cars is red, and two are blue."
+            " The red car is on the road.",
+        ),
+        (
+            "<<Ada>,birthPlace,<Lima>>; <<Ada>,owns,<dog>>; <<Lima>,motto,<Hi>>; <Bo>",
+            "Ada was born in Lima and owns a dog. The motto of Lima is Hi."
+            " The facts also mention Bo.",
+        ),
+    ],
+)
+def test_a_copy_of_the_first_releases_templates_still_works(line, text):
+    folder = Path(__file__).parents[1] / "samples" / "templates-1"
+    assert Template(templates=folder).generate(parse_line(line)).endswith(text)

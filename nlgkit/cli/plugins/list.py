@@ -11,10 +11,11 @@ from nlgkit.plugin.registry import Registry
 
 
 def command(plugin: PluginOption = None, debug: DebugOption = False) -> None:
-    """Show each generator, metric and reader, where it came from, and its options."""
+    """Show each generator, planner, metric and reader, where it came from, and its options."""
     registry = Registry(plugin)
     sections: dict[str, Mapping[str, type]] = {
         "Generators": registry.generators,
+        "Planners": registry.planners,
         "Metrics": registry.metrics,
         "Readers": registry.readers,
     }

@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 
 from nlgkit import InputError, ModelError
+from nlgkit.discourse.caption_parses import Link, NounUse, read_caption
+from nlgkit.discourse.mining import mine, train
+from nlgkit.discourse.usage import load_usage, save_usage
 from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.compose import Compose
-from nlgkit.plugins.compose.mentions import Link, Mention, read_caption
-from nlgkit.plugins.compose.mining import mine, train
-from nlgkit.plugins.compose.usage import load_usage, save_usage
 
-SAMPLE = Path(__file__).parents[2] / "samples" / "usage-1.json"
+SAMPLE = Path(__file__).parents[1] / "samples" / "usage-1.json"
 
 
 def parsed(text):
@@ -30,7 +30,7 @@ def parsed(text):
 
 
 def mention(noun):
-    return Mention(noun, noun, False, "a", "", (), False)
+    return NounUse(noun, noun, False, "a", "", (), False)
 
 
 def captions(subject, target, **uses):
@@ -54,8 +54,8 @@ def test_a_herd_speaks_for_its_sheep_and_in_front_of_is_one_preposition():
         " trees/NNS/8/pobj in/IN/9/prep the/DT/12/det background/NN/10/pobj"
     )
     (sheep, trees), links = read_caption(doc)
-    assert sheep == Mention("sheep", "sheep", False, "", "herd", ("white",), False)
-    assert trees == Mention("tree", "tree", True, "", "", (), True)
+    assert sheep == NounUse("sheep", "sheep", False, "", "herd", ("white",), False)
+    assert trees == NounUse("tree", "tree", True, "", "", (), True)
     assert links == [Link("sheep", "stand", "standing", "in front of", trees)]
 
 
@@ -137,5 +137,5 @@ def test_a_table_that_cannot_be_used_is_refused(tmp_path, change, cause):
 
 
 def test_a_collective_that_is_itself_an_object_is_not_learnt():
-    seen = [Mention("donut", "donut", True, "", word, (), False) for word in ("box", "pile")]
+    seen = [NounUse("donut", "donut", True, "", word, (), False) for word in ("box", "pile")]
     assert mine([[(seen, [])] * 5]).noun("donut").collectives == {"pile": 5}

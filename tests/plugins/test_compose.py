@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlgkit import Entity, Relation, Scene, english, facts
+from nlgkit import Entity, Relation, Scene, UsageError, english, facts
 from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.compose import Compose
 
 compose = cache(Compose)
 BIG, LEFT, RIGHT = (5, 5, 95, 95), (10, 30, 45, 80), (48, 30, 80, 80)
 SPECK, GROUND, ABOVE = (40, 40, 46, 48), (0, 50, 100, 100), (0, 0, 100, 50)
+CHAIN = "<<Ada>,worksAt,<Acme>>; <<Acme>,foundingYear,<1913>>"
 STUFF = (*english.STUFF, *english.PLACES)
 
 
@@ -99,7 +100,7 @@ def test_verbs_can_be_forbidden():
         ("<<brown,dog>,chases,<cat>>", "A brown dog chases a cat."),
         (
             "<<cup>,on,<shelf>>; <<cat>,under,<shelf>>",
-            "A cup on a shelf, and a cat under the shelf.",
+            "A cat under a shelf, and a cup on the shelf.",
         ),
     ],
 )
@@ -117,6 +118,34 @@ def test_a_written_list_keeps_its_nouns():
 def test_facts_are_all_stated():
     scene = parse_line("<<Ada>,birthPlace,<London>>; <<Ada>,birthDate,<1815-12-10>>")
     assert compose().generate(scene) == facts.realise(scene, facts.load_phrases(None))
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        ("<<Peru>,capital,<Lima>>", "Peru's capital is Lima."),
+        ("<<Peru>,capital,<Lima>>", "The capital of Peru is Lima."),
+        (CHAIN, "Ada works at Acme, which was founded in 1913."),
+        (CHAIN, "Ada works at Acme. Acme was founded in 1913."),
+    ],
+)
+def test_the_language_model_chooses_the_wording_and_the_plan_of_facts(model_of, line, text):
+    assert Compose(model=model_of(text)).generate(parse_line(line)) == text
+
+
+@pytest.mark.parametrize("scene", [HORSE, parse_line(CHAIN)])
+def test_the_n_best_are_distinct_and_led_by_the_text(scene):
+    ranked = compose().best(scene, n=3)
+    assert len({candidate.text for candidate in ranked}) == len(ranked) > 1
+    assert ranked == sorted(ranked, key=lambda candidate: -candidate.score)
+    assert ranked[0].text == compose().generate(scene)
+    shown = compose(n_best=3).generate(scene)
+    assert shown.split("\n") == [f"{c.score:.4f}  {c.text}" for c in ranked]
+
+
+def test_no_best_is_a_wrong_call():
+    with pytest.raises(UsageError, match="n_best must be from 1"):
+        Compose(n_best=0)
 
 
 @st.composite

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from nlgkit.discourse.usage import BACKGROUND
 from nlgkit.english import index
-from nlgkit.plugins.compose.usage import BACKGROUND
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -18,7 +18,7 @@ _RELATIONAL = {"front", "top", "side", "middle", "edge", "back"}
 
 
 @dataclass(frozen=True)
-class Mention:
+class NounUse:
     """`name` is singular, and empty for a narrower word such as `puppy`, which we may not use."""
 
     noun: str
@@ -38,10 +38,10 @@ class Link:
     lemma: str
     verb: str
     preposition: str
-    object: Mention
+    object: NounUse
 
 
-def read_caption(doc: Doc) -> tuple[list[Mention], list[Link]]:
+def read_caption(doc: Doc) -> tuple[list[NounUse], list[Link]]:
     found = {token.i: mentions for token in doc if (mentions := _mentions(token))}
     links = [
         Link(subject.noun, *_verb(verb), preposition, target)
@@ -62,7 +62,7 @@ def _meanings(words: str) -> list[tuple[str, str, bool]]:
     return [(noun, "" if cue else name, plural) for noun, name, plural, cue in readings]
 
 
-def _mentions(token: Token) -> list[Mention]:
+def _mentions(token: Token) -> list[NounUse]:
     if token.pos_ not in ("NOUN", "PROPN") or token.dep_ in ("compound", "amod", "poss"):
         return []
     pair = f"{token.nbor(-1).lower_} {token.lower_}" if token.i else ""
@@ -75,7 +75,7 @@ def _mentions(token: Token) -> list[Mention]:
     whole = _whole(token)
     collective = "" if whole == token or determiner or whole.lower_ in _RELATIONAL else whole.lower_
     background = token.doc[token.i + 1 : token.i + 4].text == BACKGROUND
-    return [Mention(*word, determiner, collective, adjectives, background) for word in meanings]
+    return [NounUse(*word, determiner, collective, adjectives, background) for word in meanings]
 
 
 def _verb(token: Token | None) -> tuple[str, str]:

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from nlgkit import Entity, Scene, discourse, english
-from nlgkit.plugins.compose.usage import Usage, sense
-
-Box = tuple[float, float, float, float]
+from nlgkit import english
+from nlgkit.discourse.grouping import salience
+from nlgkit.discourse.usage import CaptionUsage, sense
+from nlgkit.scene import Box, Entity, Scene
 
 # Passers-by add no weight: those under this share of the area of the largest of their kind.
 BYSTANDER = 0.2
@@ -86,13 +86,13 @@ class View:
         return found
 
 
-def view(scene: Scene, usage: Usage) -> View:
+def view(scene: Scene, usage: CaptionUsage) -> View:
     scene = _in_unit_square(scene)
-    salience = discourse.salience(scene)
+    scores = salience(scene)
     kinds: dict[str, list[Entity]] = defaultdict(list)
     for entity in scene.entities:
         kinds[entity.noun].append(entity)
-    topics = [_topic(kind, salience, usage) for kind in kinds.values()]
+    topics = [_topic(kind, scores, usage) for kind in kinds.values()]
     topics.sort(key=lambda topic: -topic.weight)
     relations: dict[tuple[str, str], dict[str, list[tuple[str, str]]]] = defaultdict(dict)
     for subject, word, target in scene.triples():
@@ -126,12 +126,12 @@ def _area(entity: Entity) -> float:
     return abs((x1 - x0) * (y1 - y0))
 
 
-def _topic(kind: list[Entity], salience: Mapping[str, float], usage: Usage) -> Topic:
+def _topic(kind: list[Entity], scores: Mapping[str, float], usage: CaptionUsage) -> Topic:
     least = BYSTANDER * max(map(_area, kind))
     members = tuple(entity for entity in kind if _area(entity) >= least)
     lead = usage.noun(kind[0].noun).lead
     # Salience goes with a box's side, so it is the squares that add up.
-    weight = math.hypot(*(salience[entity.id] for entity in members))
+    weight = math.hypot(*(scores[entity.id] for entity in members))
     weight *= lead**LEAD_POWER * (sum(map(_area, members)) or UNKNOWN_AREA) ** AREA_POWER
     # One that stands out is "a sheep", but "two sheep" would be a wrong count of five.
     return Topic(kind[0].noun, members if len(members) == 1 else tuple(kind), weight)

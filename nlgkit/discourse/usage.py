@@ -1,14 +1,16 @@
-"""How people caption photos: the table that `nlgkit train captions` writes and `compose` reads."""
+"""How people caption photos: the table that `nlgkit train captions` writes."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from nlgkit import InputError, english
+from nlgkit import english
+from nlgkit.errors import InputError
 from nlgkit.formats import check_format, read_json, write_text
 
 FORMAT = 1
@@ -60,7 +62,7 @@ class PairUsage:
 
 
 @dataclass(frozen=True)
-class Usage:
+class CaptionUsage:
     """`pairs[subject][object]`; a subject or object may also be a category, as `[animal]`."""
 
     nouns: Mapping[str, NounUsage]
@@ -102,7 +104,7 @@ def _category(noun: str) -> str:
     return f"[{entry.category if entry else 'object'}]"
 
 
-def save_usage(usage: Usage, path: Path) -> None:
+def save_usage(usage: CaptionUsage, path: Path) -> None:
     """One noun or subject a line, so that the file can be read, edited and compared."""
     parts = [f'"format": {FORMAT}']
     for name, table in asdict(usage).items():
@@ -111,14 +113,23 @@ def save_usage(usage: Usage, path: Path) -> None:
     write_text(path, "{" + ",\n".join(parts) + "}\n")
 
 
-def load_usage(path: Path | None = None) -> Usage:
-    path = path or SHIPPED
+def load_usage(path: Path | None = None) -> CaptionUsage:
+    """A table that `nlgkit train captions` wrote; with no path, the shipped one."""
+    return _shipped() if path is None else _read(Path(path))
+
+
+@cache
+def _shipped() -> CaptionUsage:
+    return _read(SHIPPED)
+
+
+def _read(path: Path) -> CaptionUsage:
     data = read_json(path)
     if not isinstance(data, dict) or not {"format", "nouns", "pairs"} <= data.keys():
         raise InputError("not a table written by `nlgkit train captions`", path)
     check_format(data["format"], FORMAT, path)
     try:
-        return Usage(
+        return CaptionUsage(
             {noun: _noun(**row) for noun, row in data["nouns"].items()},
             {
                 subject: {target: _pair(**row) for target, row in rows.items()}
