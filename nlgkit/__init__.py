@@ -19,15 +19,7 @@ if TYPE_CHECKING:
     from nlgkit.eval.scoring.score import Scores, score
     from nlgkit.frontend import Settings
     from nlgkit.frontend.runner import parse
-    from nlgkit.plugin.base import (
-        Corpus,
-        Generator,
-        Item,
-        Metric,
-        Planner,
-        Reader,
-        Undefined,
-    )
+    from nlgkit.plugin.base import Corpus, Generator, Item, Metric, Planner, Reader, Undefined
     from nlgkit.plugin.hooks import hookimpl
     from nlgkit.plugin.realizer import Realizer
     from nlgkit.plugin.running import Output

@@ -1,4 +1,16 @@
-from nlgkit.cli.app import main
+"""The program's process."""
+
+import gc
+
+
+def run() -> None:
+    # Imports make many objects and no garbage. Searching them would take a tenth of a short run.
+    gc.set_threshold(100_000)
+    from nlgkit.cli.app import main
+
+    gc.freeze()
+    main()
+
 
 if __name__ == "__main__":
-    main()
+    run()

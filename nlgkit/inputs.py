@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nlgkit.errors import (
     PLUGIN_FAULTS,
@@ -33,8 +33,7 @@ from nlgkit.scene import Scene
 Input = PathLike | Scene | Iterable[PathLike] | Iterable[Scene]
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     scenes: Iterator[Scene | Failure]
     references: Keyed[tuple[str, ...]] | None = None
     tokenize: str | None = None

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from nlgkit.cli.app import main
-from nlgkit.plugin import loading
+from nlgkit.plugin import registry
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -29,7 +29,7 @@ def pytest_configure():
     def others(group):
         return [point for point in entry_points(group=group) if point.value not in theirs]
 
-    loading.entry_points = others
+    registry.entry_points = others
 
 
 @dataclass

@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from nlgkit.english import MODIFIERS, NOUNS, plural
+from nlgkit.english.verbs import regular
 from nlgkit.errors import InputError
 from nlgkit.eval.synonyms.table import write_table
 from nlgkit.formats.text import PathLike, read_lines
@@ -118,14 +119,12 @@ def _inflections(word: str, part: str, irregular: Sequence[str]) -> list[str]:
         return []
     if part == "noun":
         return [plural(word), *irregular]
-    consonant_y = re.search(r"[^aeiou]y$", word)
-    ending = "es" if re.search(r"([sxz]|[cs]h|[^o]o)$", word) else "s"
-    forms = [word[:-1] + "ies" if consonant_y else word + ending, *irregular]
+    forms = [regular(word, "present"), *irregular]
     if not any(form.endswith("ing") for form in irregular):
-        forms.append(re.sub(r"(?<=[^eoy])e$", "", word) + "ing")
+        forms.append(regular(word, "ing"))
     # A listed "shown" or "burnt" leaves room for a regular past. "Sat" and "stopped" do not.
     if all(form in (f"{word}n", f"{word}t") for form in irregular):
-        forms.append(word[:-1] + "ied" if consonant_y else word.removesuffix("e") + "ed")
+        forms.append(regular(word, "past"))
     return forms
 
 

@@ -31,6 +31,13 @@ _COMMANDS = {
     "train": "Build a model from your own data.",
     "cache": "Show or clear the cache.",
 }
+# A command is the function of its name in one of these modules, or in its group's.
+_HOMES = {
+    "generate": "generate",
+    "photos": "describe parse accuracy cache",
+    "scoring": "score correlate",
+    "runs": "compare demo rate report",
+}
 _GROUPS = {
     "plugins": {
         "list": "Show each plugin, where it came from, and its options.",
@@ -39,7 +46,7 @@ _GROUPS = {
     },
     "train": {
         "lm": "An n-gram language model, for glue and compose.",
-        "captions": "What people mention and how they word it, for compose.",
+        "captions": "What people mention and how they word it, for caption and compose.",
         "phrases": "How predicates are worded, from triples and texts.",
         "synonyms": "The synonym table, from WordNet.",
         "priors": "The CRF's text potentials, from a corpus.",
@@ -90,7 +97,7 @@ def _prepare_streams() -> None:
 
 
 def _run(arguments: list[str]) -> int | str:
-    app = _build("nlgkit.cli", _COMMANDS, arguments)
+    app = _build(_COMMANDS, arguments)
     app.callback(help="Compare ways of turning facts into sentences.")(_root)
     try:
         app(arguments, prog_name="nlgkit")
@@ -100,7 +107,7 @@ def _run(arguments: list[str]) -> int | str:
     return 0
 
 
-def _build(package: str, commands: Mapping[str, str], arguments: list[str]) -> typer.Typer:
+def _build(commands: Mapping[str, str], arguments: list[str], group: str = "") -> typer.Typer:
     app = typer.Typer(
         add_completion=False,
         no_args_is_help=True,
@@ -108,19 +115,16 @@ def _build(package: str, commands: Mapping[str, str], arguments: list[str]) -> t
         rich_markup_mode=None,  # Rich would double the time of --help
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name, summary in commands.items():
-        if arguments[:1] != [name]:
+    name = arguments[0] if arguments else ""
+    if name not in commands:
+        for name, summary in commands.items():
             app.command(name, short_help=summary)(lambda: None)
-        elif name in _GROUPS:
-            group = _build(f"{package}.{name}", _GROUPS[name], arguments[1:])
-            app.add_typer(group, name=name, help=summary)
-        else:
-            # A package has a module for each command, and a module a function for each.
-            home = import_module(package)
-            if hasattr(home, "__path__"):
-                app.command(name)(import_module(f"{package}.{name}").command)
-            else:
-                app.command(name)(getattr(home, name))
+    elif not group and name in _GROUPS:
+        app.add_typer(_build(_GROUPS[name], arguments[1:], name), name=name, help=commands[name])
+    else:
+        module = group or next(home for home, names in _HOMES.items() if name in names.split())
+        function = "list_" if name == "list" else name
+        app.command(name)(getattr(import_module(f"nlgkit.cli.{module}"), function))
     return app
 
 

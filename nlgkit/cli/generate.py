@@ -1,4 +1,4 @@
-"""`nlgkit generate`"""
+"""`nlgkit generate`, apart from the other commands so that it starts quickly."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _READ = (".xml", ".j2")
 
 
 @with_photo_options
-def command(
+def generate(
     inputs: Annotated[
         list[Path],
         typer.Argument(

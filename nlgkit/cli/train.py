@@ -71,7 +71,7 @@ def captions(
     corpora: Annotated[list[Path], typer.Argument(metavar="TEXT...", help="A caption a line.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The table to write, as JSON.")],
 ) -> None:
-    """Mine captions for what people mention and how they word it, for compose."""
+    """Mine captions for what people mention and how they word it, for caption and compose."""
     from nlgkit.discourse.mining import train
 
     with progress() as report:
@@ -94,7 +94,7 @@ def phrases(
     ] = None,
     plugin: PluginOption = None,
 ) -> None:
-    """Learn how predicates are worded, for template, simplenlg and compose."""
+    """Learn how predicates are worded, for every realizer."""
     from nlgkit.facts import save_phrases
     from nlgkit.facts.learning import learn_phrases
     from nlgkit.formats.webnlg import xml_files

@@ -7,16 +7,9 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 
 from nlgkit import english
-from nlgkit.english.verbs import (
-    verb_of,
-)
+from nlgkit.english.verbs import verb_of
 from nlgkit.facts.phrases import Being, Phrases, head
-from nlgkit.facts.predicates import (
-    agent_verb,
-    event_verb,
-    listed,
-    predicate_words,
-)
+from nlgkit.facts.predicates import agent_verb, event_verb, listed, predicate_words
 from nlgkit.facts.values import WHEN, Sort, display, sort_of
 from nlgkit.scene import Entity, Scene
 

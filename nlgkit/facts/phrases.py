@@ -10,10 +10,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from nlgkit import english
-from nlgkit.facts.predicates import (
-    listed,
-    predicate_words,
-)
+from nlgkit.facts.predicates import listed, predicate_words
 from nlgkit.facts.rules import guess
 from nlgkit.facts.values import WHEN, Sort, display, sort_of
 from nlgkit.facts.wording import Clause, Wording

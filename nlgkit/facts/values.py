@@ -9,9 +9,7 @@ from functools import lru_cache
 from typing import Literal
 
 from nlgkit import english
-from nlgkit.facts.predicates import (
-    predicate_words,
-)
+from nlgkit.facts.predicates import predicate_words
 from nlgkit.scene import Entity, Scene
 
 Sort = Literal["date", "year", "number", "measure", "other"]

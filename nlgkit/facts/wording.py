@@ -6,17 +6,8 @@ import re
 from dataclasses import dataclass, replace
 
 from nlgkit import english
-from nlgkit.english.verbs import (
-    INTRANSITIVE,
-    inflect,
-    is_past,
-    lemma,
-    plural_verb,
-    verb_of,
-)
-from nlgkit.facts.predicates import (
-    listed,
-)
+from nlgkit.english.verbs import INTRANSITIVE, inflect, is_past, lemma, plural_verb, verb_of
+from nlgkit.facts.predicates import listed
 from nlgkit.facts.values import WHEN, Sort
 from nlgkit.scene import Entity
 

@@ -10,10 +10,9 @@ import sys
 import types
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
 from nlgkit.errors import UsageError, unknown
 
@@ -25,15 +24,13 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 _NONE = type(None)
 
 
-@dataclass(frozen=True)
-class Spec:
+class Spec(NamedTuple):
     label: str
     name: str
     options: Mapping[str, str]
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     name: str
     type: Any
     default: Any
@@ -71,13 +68,15 @@ def parse_spec(text: str) -> Spec:
 
 def options_of(cls: type) -> dict[str, Option]:
     """The constructor's keyword arguments. `**options` stands for the base's optional ones."""
+    if cls.__init__ is object.__init__:  # type: ignore[misc]
+        return {}
     parameters = inspect.signature(cls).parameters.values()
     found = {
         p.name: Option(p.name, _annotation(cls, p), p.default)
         for p in parameters
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)
     }
-    if any(p.kind == p.VAR_KEYWORD for p in parameters) and cls.__base__ not in (None, object):
+    if any(p.kind == p.VAR_KEYWORD for p in parameters):
         inherited = options_of(cls.__mro__[1]).items()
         found |= {name: o for name, o in inherited if name not in found and not o.required}
     return found

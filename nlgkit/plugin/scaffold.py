@@ -9,8 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nlgkit.errors import OutputError, UsageError
 from nlgkit.formats.files import write_text
-from nlgkit.plugin.loading import BUILT_IN
-from nlgkit.plugin.registry import Registry
+from nlgkit.plugin.registry import BUILT_IN, Registry
 
 
 def write_plugin(name: str, folder: Path) -> list[Path]:

@@ -33,9 +33,8 @@ class Llm(Generator):
         key_env: str | None = None,
     ) -> None:
         from nlgkit.plugins.llm.cache import Cache
-        from nlgkit.plugins.llm.client import Client
+        from nlgkit.plugins.llm.client import Client, chat_url, read_key
         from nlgkit.plugins.llm.prompt import Prompt
-        from nlgkit.plugins.llm.settings import chat_url, read_key
 
         for option, value, least, most in (
             ("temperature", temperature, 0, 100),

@@ -1,19 +1,24 @@
-"""One chat completion over HTTP, with a time limit and patient retries. Threads may share it."""
+"""A chat server: its address and key, one completion with retries, and what its answer means."""
 
 from __future__ import annotations
 
 import json
+import os
+import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
 
 import urllib3
 from urllib3.exceptions import ConnectTimeoutError, HTTPError, ReadTimeoutError, SSLError
 
-from nlgkit import ModelError
-from nlgkit.plugins.llm.reply import complaint, text_of
-from nlgkit.plugins.llm.settings import KEY_VARIABLE
+from nlgkit import ModelError, UsageError
 
+# Not OPENAI_API_KEY: that key would go to whichever server was named.
+KEY_VARIABLE = "NLGKIT_LLM_KEY"
+_ENDPOINT = "/chat/completions"
 FIRST_WAIT = 0.5
 LONGEST_BACKOFF = 30.0
 # A server that asks for more is out of quota, and waiting would only look like a hang.
@@ -22,6 +27,8 @@ LONGEST_RETRY_AFTER = 300.0
 GIVE_UP_SECONDS = 30.0
 MAX_BYTES = 4_000_000
 
+_REASONING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+_SHOWN = 200
 _BUSY = (408, 409, 425, 429, 500, 502, 503, 504, 529)
 _ADVICE = {
     401: f"check the key in ${KEY_VARIABLE} or key_env",
@@ -39,6 +46,8 @@ class _Passing(Exception):
 
 
 class Client:
+    """Threads may share one."""
+
     def __init__(self, url: str, key: str, timeout: float, retries: int, connections: int) -> None:
         self._url, self._key, self._timeout, self._retries = url, key, timeout, retries
         self._pool = urllib3.PoolManager(maxsize=connections, block=True)
@@ -134,3 +143,63 @@ def _seconds(retry_after: str) -> float:
     with suppress(HTTPError, ValueError, OverflowError):
         return urllib3.Retry().parse_retry_after(retry_after)
     return 0.0
+
+
+# No message here repeats what could be a secret.
+
+
+def chat_url(url: str) -> str:
+    """The endpoint, from a server's address, its `/v1` base or the endpoint itself."""
+    try:
+        parts = urlsplit(url.strip())
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        valid = False
+    if not valid or re.search(r"\s", url.strip()):
+        raise UsageError("llm: url must look like http://HOST:PORT/v1")
+    if "@" in parts.netloc or re.search(r"(?i)key|token|secret", parts.query):
+        raise UsageError(f"llm: url must hold no password or key; put that in ${KEY_VARIABLE}")
+    path = parts.path.rstrip("/").removesuffix(_ENDPOINT)
+    base = path if parts.path.strip("/") else "/v1"
+    return parts._replace(path=base + _ENDPOINT, fragment="").geturl()
+
+
+def read_key(variable: str | None) -> str:
+    """The key, or nothing for a server that needs none."""
+    key = os.environ.get(variable or KEY_VARIABLE, "").strip()
+    if variable and not key:
+        raise UsageError("llm: key_env must be the name of an environment variable that is set")
+    if not re.fullmatch(r"[!-~]*", key):
+        raise UsageError(f"llm: ${variable or KEY_VARIABLE} holds a character that no key has")
+    return key
+
+
+def text_of(body: str) -> str:
+    """The reply on one line, without a reasoning model's notes."""
+    try:
+        choice = json.loads(body)["choices"][0]
+        content, ending = choice["message"].get("content"), choice.get("finish_reason")
+        if isinstance(content, list):
+            content = "".join(part.get("text", "") for part in content)
+        text = " ".join(_REASONING.sub("", content or "").split())
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise ModelError(f"the answer is no chat completion: {complaint(body)}") from None
+    if ending == "length":
+        raise ModelError("the reply was cut off; a higher max_tokens may let it finish")
+    if ending in ("content_filter", "abort", "error"):
+        raise ModelError(f"the reply was cut off by the server ({ending})")
+    if not text:
+        raise ModelError("the reply is empty")
+    return text
+
+
+def complaint(body: str) -> str:
+    """The server's own message, short and printable."""
+    try:
+        found: Any = json.loads(body)
+    except (ValueError, RecursionError):
+        found = body
+    for key in ("error", "message"):
+        found = found.get(key, found) if isinstance(found, dict) else found
+    text = "".join(filter(str.isprintable, " ".join(str(found).split())))
+    return text[:_SHOWN] + "..." * (len(text) > _SHOWN) or "(nothing)"

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -260,6 +261,29 @@ class _Loader(jinja2.BaseLoader):
         if path is None:
             raise jinja2.TemplateNotFound(template, f"there is no template named {template!r}")
         return _without_curly_quotes(environment, read_text(path)), str(path), None
+
+    def load(self, environment: jinja2.Environment, name: str, globals: Any = None) -> Any:
+        path = self._files.get(name.lower())
+        if not (path and path.is_relative_to(_BUILT_IN)):
+            return super().load(environment, name, globals)
+        code: Any = _Compiled(environment, name, path).get_code(name)
+        return environment.template_class.from_code(environment, code, globals or {})
+
+
+class _Compiled(SourceFileLoader):
+    """Has Python keep the code of our own templates in `__pycache__`, as it does a module's."""
+
+    def __init__(self, environment: jinja2.Environment, name: str, path: Path) -> None:
+        super().__init__(name, str(path))
+        self._environment = environment
+
+    def source_to_code(self, data: Any, path: Any) -> Any:  # type: ignore[override]
+        return self._environment.compile(data.decode(), self.name, path)
+
+    def path_stats(self, path: str) -> dict[str, Any]:
+        # The code also depends on Jinja, and on the settings in this file.
+        changed = sum(Path(file).stat().st_mtime for file in (path, __file__, jinja2.__file__))
+        return {**super().path_stats(path), "mtime": changed}
 
 
 def _without_curly_quotes(environment: jinja2.Environment, source: str) -> str:

@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from nlgkit import InputError, ModelError
-from nlgkit.discourse.caption_parses import Link, NounUse, read_caption
-from nlgkit.discourse.mining import mine, train
+from nlgkit.discourse.mining import Link, NounUse, mine, read_caption, train
 from nlgkit.discourse.usage import load_usage, save_usage
 from nlgkit.formats.triples import parse_line
 from nlgkit.plugins.compose import Compose

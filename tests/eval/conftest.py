@@ -36,24 +36,36 @@ import nlgkit
 
 POINTS = {"a": (10, 20, 60), "b": (30, 60, 60), "c": (5, 7, 11)}
 
-class Fixed(nlgkit.Planner):
-    def __init__(self, name):
-        self.name = name
+class A(nlgkit.Planner):
+    name = "a"
+
+    def __init__(self, usage: str = ""):
+        self.usage = usage
+
+class B(A):
+    name = "b"
+
+class C(A):
+    name = "c"
 
 class X(nlgkit.Realizer):
-    name, column, usual = "x", 0, "a"
+    name, column = "x", 0
 
-    def __init__(self, planner: str | None = None, more: int = 0, url: str = "", api_key: str = ""):
-        self.planner, self.more = Fixed((planner or self.usual).partition(":")[0]), more
+    def __init__(self, planner="a", more: int = 0, url: str = "", api_key: str = ""):
+        super().__init__(planner=planner)
+        self.more = more
 
     def generate(self, scene):
         return "w" * (POINTS[self.planner.name][self.column] + self.more)
 
 class Y(X):
-    name, column, usual = "y", 1, "b"
+    name, column = "y", 1
 
-class Z(X):
-    name, column, usual = "z", 2, "b"
+    def __init__(self, planner="b", **options):
+        super().__init__(planner, **options)
+
+class Z(Y):
+    name, column = "z", 2
 
 class Letters(nlgkit.Metric):
     name = "letters"
@@ -63,6 +75,9 @@ class Letters(nlgkit.Metric):
 
 @nlgkit.hookimpl
 def nlgkit_generators(): return [X, Y, Z]
+
+@nlgkit.hookimpl
+def nlgkit_planners(): return [A, B, C]
 
 @nlgkit.hookimpl
 def nlgkit_metrics(): return [Letters]

@@ -19,13 +19,7 @@ from nlgkit.english.verbs import (
     verb_of,
 )
 from nlgkit.facts.learning.marking import Fact, Marked, Naming
-from nlgkit.facts.predicates import (
-    DETERMINERS,
-    PREPOSITIONS,
-    Words,
-    listed,
-    predicate_words,
-)
+from nlgkit.facts.predicates import DETERMINERS, PREPOSITIONS, Words, listed, predicate_words
 from nlgkit.facts.rules import guess
 from nlgkit.facts.values import sort_of
 from nlgkit.facts.wording import Wording, spaced

@@ -9,7 +9,7 @@ from nlgkit import InputError, ModelError, Scene, UsageError
 from nlgkit.formats.triples import parse_line
 from nlgkit.plugin.registry import Registry
 from nlgkit.plugins.llm import Llm
-from nlgkit.plugins.llm.settings import chat_url
+from nlgkit.plugins.llm.client import chat_url
 
 DOG = parse_line("<<brown,dog>,on,<green,grass>>; <<cat>,near,<cat#2>>; <bench>")
 MANY = [parse_line(f"<<Player {n}>,shirtNumber,<{n}>>", str(n)) for n in range(12)]

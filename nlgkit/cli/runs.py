@@ -1,27 +1,29 @@
-"""`nlgkit compare`"""
+"""The commands that write or open a run folder: `compare`, `demo`, `rate` and `report`."""
 
 from __future__ import annotations
 
 import os
+import signal
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import nlgkit
 from nlgkit.cli import scoring
 from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress, say
 from nlgkit.cli.photo_options import with_photo_options
 from nlgkit.errors import UsageError
-from nlgkit.frontend.settings import Settings
+from nlgkit.frontend import Settings
 
 if TYPE_CHECKING:
     from nlgkit.eval.comparison import Comparison
 
 
 @with_photo_options
-def command(
+def compare(
     settings: Settings,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The run folder to write.")
@@ -59,11 +61,9 @@ def command(
     debug: DebugOption = False,
 ) -> None:
     """Score generators and other systems on the same items, and write a report."""
-    from nlgkit.eval.runs.compare import compare
-
     # A plugin's print() must not land among the results.
-    with redirect_stdout(sys.stderr), progress() as report:
-        result = compare(
+    with redirect_stdout(sys.stderr), progress() as shown:
+        result = nlgkit.compare(
             inputs or None,
             references=refs or None,
             generators=generator or None,
@@ -78,13 +78,13 @@ def command(
             output=output,
             plugins=plugin or (),
             settings=settings,
-            progress=report,
+            progress=shown,
         )
-    show(result)
+    _show(result)
     finish(result.failures, debug)
 
 
-def show(result: Comparison) -> None:
+def _show(result: Comparison) -> None:
     """The tables on standard output, and what to beware of on standard error."""
     print(result, flush=True)
     say("")
@@ -108,3 +108,71 @@ def _systems(entries: list[str]) -> dict[str, Path]:
             raise UsageError(f"two systems are named {name!r}; write --system NAME=FILE for each")
         systems[name] = Path(os.path.expanduser(file))  # noqa: PTH111
     return systems
+
+
+@with_photo_options
+def demo(
+    settings: Settings,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The run folder.")
+    ] = Path("runs/demo"),
+    plugin: PluginOption = None,
+    debug: DebugOption = False,
+) -> None:
+    """Compare every generator on the sample photos of scikit-learn and scikit-image."""
+    from nlgkit.demo import note, samples
+
+    found = samples()
+    with progress() as shown:
+        result = nlgkit.compare(
+            [sample.path for sample in found],
+            references={sample.path.stem: sample.references for sample in found},
+            output=output,
+            plugins=plugin or (),
+            settings=settings,
+            note=note(found),
+            progress=shown,
+        )
+    _show(result)
+    finish(result.failures, debug)
+
+
+def rate(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")],
+    host: Annotated[
+        str, typer.Option(help="0.0.0.0 lets other machines in; they then need the token.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="NLGKIT_RATE_TOKEN",
+            help="The secret in the raters' address.  [default: a new one, beyond loopback]",
+        ),
+    ] = None,
+    items: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Show everyone the same random N items, not all."),
+    ] = None,
+) -> None:
+    """Serve a page where people rate a run's texts from 1 to 4, blind and in shuffled order."""
+    from nlgkit.eval.rating.app import listen
+
+    with listen(folder, host, port, token, items) as (server, address), suppress(KeyboardInterrupt):
+        # A service manager's stop should bring the report up to date too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        print(address, flush=True)
+        say("Raters open this address. Ctrl-C stops the server and puts the ratings in the report.")
+        server.serve_forever()
+    report(folder)
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")],
+) -> None:
+    """Write a run's report and tables again, with the ratings given so far. Nothing is rescored."""
+    from nlgkit.eval.runs.folder import rebuild_report
+
+    with progress() as shown:
+        path = rebuild_report(folder, shown)
+    say(f"Report: {path}")

@@ -1,0 +1,198 @@
+"""The commands for photos: `describe`, `parse`, `accuracy` and `cache`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from nlgkit.api import DEFAULT_GENERATOR
+from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress, say
+from nlgkit.cli.photo_options import with_photo_options
+from nlgkit.errors import Failure, InputError, OutputError, PluginError, UsageError
+from nlgkit.formats.files import cache_dir, refuse_overwrite, write_atomic
+from nlgkit.formats.records import json_line
+from nlgkit.formats.scenes import to_record
+from nlgkit.frontend import Settings, is_photo_input
+from nlgkit.frontend.settings import own_models
+from nlgkit.plugin.registry import Registry
+from nlgkit.plugin.running import run_generator
+
+
+@with_photo_options
+def describe(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO", help="Photos, or folders.")],
+    settings: Settings,
+    generator: Annotated[
+        list[str] | None,
+        generator_flag(f"NAME[:OPTIONS]. May be repeated.  [default: {DEFAULT_GENERATOR}]"),
+    ] = None,
+    plugin: PluginOption = None,
+    debug: DebugOption = False,
+) -> None:
+    """Describe photos. With several photos or generators, each line says which it is."""
+    from nlgkit.frontend.runner import parse_photos
+
+    registry = Registry(plugin)
+    specs = generator or [DEFAULT_GENERATOR]
+    generators, failures = [], []
+    for spec in specs:
+        try:
+            generators.append(registry.generator(spec))
+        except PluginError as error:
+            if len(specs) == 1:
+                raise
+            failures.append(Failure.of(spec, error, spec))
+    several = len(photos) > 1 or photos[0].is_dir()
+    with progress() as report:
+        for scene in parse_photos(photos, settings, report):
+            if isinstance(scene, Failure):
+                failures.append(scene)
+                continue
+            for label, chosen in generators:
+                [output] = run_generator(label, chosen, [scene])
+                if output.failure:
+                    failures.append(output.failure)
+                    continue
+                names = [scene.id] * several + [label] * (len(specs) > 1)
+                print(*names, output.text, sep=": ", flush=True)
+    finish([*registry.problems, *failures], debug)
+
+
+@with_photo_options
+def parse(
+    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO|FOLDER...")],
+    *,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="[default: standard output]"),
+    ] = None,
+    draw: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write each photo here with its boxes and triples."),
+    ] = None,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Show why each node took its label.")
+    ] = False,
+    debug: DebugOption = False,
+    settings: Settings,
+) -> None:
+    """Turn photos into scenes, as JSON Lines. Run it again to resume an interrupted run."""
+    from nlgkit.frontend.crf.labeller import Labeller
+    from nlgkit.frontend.drawing import check_folder, save_drawing
+    from nlgkit.frontend.runner import gather
+
+    output = None if output == Path("-") else output
+    refuse_overwrite(output, [*photos, *own_models(settings)])
+    if output and not output.is_dir() and is_photo_input(output):
+        raise OutputError(f"{output}: this is a photo's name; scenes go in a .jsonl file")
+    if draw:
+        check_folder(draw, photos)
+    labeller = Labeller(settings.priors, settings.crf)
+    failures, written = [], 0
+    with (
+        progress() as report,
+        write_atomic(output) if output else nullcontext(sys.stdout.buffer) as file,
+    ):
+        for seen in gather(photos, settings, report, skip=draw):
+            if isinstance(seen, Failure):
+                failures.append(seen)
+                continue
+            scene = labeller.label(seen.evidence, seen.id, seen.path)
+            file.write(json_line(to_record(scene)).encode())
+            file.flush()
+            written += 1
+            if explain:
+                say(f"\n{seen.path}\n{labeller.explain(seen.evidence)}")
+            if draw:
+                save_drawing(draw, seen, scene)
+    if output:
+        say(f"Wrote {written:,} scene{'s' * (written != 1)} to {output}")
+    finish(failures, debug)
+
+
+def accuracy(
+    scenes: Annotated[Path, typer.Argument(help="Scenes, as `nlgkit parse` writes them.")],
+    boxes: Annotated[Path | None, typer.Option(help="The photos' true boxes.")] = None,
+    refs: Annotated[
+        list[Path] | None, typer.Option(help="People's descriptions. May be repeated.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Measure how true scenes are: their objects, counts, colours and stuff."""
+    from nlgkit.eval.accuracy import FIGURES, measure
+    from nlgkit.formats.ids import Keyed
+    from nlgkit.formats.scenes import read_boxes, read_scenes
+    from nlgkit.formats.texts import read_references
+
+    if not (boxes or refs):
+        raise UsageError("give --boxes, --refs or both: there is nothing to judge the scenes by")
+    if not (found := list(read_scenes(scenes))):
+        raise InputError("holds no scene", scenes)
+    figures = measure(
+        found,
+        Keyed(read_boxes(boxes), source=str(boxes)) if boxes else None,
+        read_references(*refs) if refs else None,
+    )
+    if as_json:
+        print(json.dumps({"photos": len(found)} | {k: v.percent for k, v in figures.items()}))
+        return
+    say(f"Judged {len(found):,} photos.")
+    print(f"{'figure':<17} {'%':>5} {'cases':>6}")
+    for name, figure in figures.items():
+        percent = "-" if figure.percent is None else f"{figure.percent:.1f}"
+        print(f"{name:<17} {percent:>5} {figure.cases:>6,}  {FIGURES[name]}")
+
+
+_HEX = "[0-9a-f]"
+# NLGKIT_CACHE may be any folder, even one with the user's own "photos" in it.
+PARTS = {
+    "photos": f"{_HEX * 16}/{_HEX * 2}/{_HEX * 62}.json",
+    "networks": f"*-{_HEX * 16}.onnx",
+    "corpora": f"*{_HEX * 16}*.spacy",
+    "llm": f"*/{_HEX * 16}*.json",
+}
+
+
+def cache(
+    action: Annotated[Literal["show", "clear"], typer.Argument(metavar="[show|clear]")] = "show",
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also networks, corpora and LLM replies.")
+    ] = False,
+) -> None:
+    """Show the cache, or clear its parsed photos. NLGKIT_CACHE moves it."""
+    if action == "clear":
+        for part in PARTS if everything else ["photos"]:
+            _clear(part)
+    print(f"Cache: {cache_dir()}")
+    for part in PARTS:
+        count, size = _measure(part)
+        print(f"  {part:<9}{count:>10,}{size / 1e6:>12,.1f} MB")
+
+
+def _measure(part: str) -> tuple[int, int]:
+    """The number of entries, and their bytes."""
+    count = size = 0
+    for file in _files(part):
+        with suppress(FileNotFoundError):  # another process cleared it
+            size += file.stat().st_size
+            count += 1
+    return count, size
+
+
+def _clear(part: str) -> None:
+    top = cache_dir() / part
+    for file in _files(part):
+        file.unlink(missing_ok=True)
+        with suppress(OSError):  # not empty yet
+            for folder in file.relative_to(top).parents[:-1]:
+                (top / folder).rmdir()
+
+
+def _files(part: str) -> Iterator[Path]:
+    return (cache_dir() / part).glob(PARTS[part])
