@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -31,34 +31,15 @@ _COMMANDS = {
     "train": "Build a model from your own data.",
     "cache": "Show or clear the cache.",
 }
-# A command is the function of its name in one of these modules, or in its group's.
+# A command is the function of its name in one of these modules.
 _HOMES = {
     "generate": "generate",
     "photos": "describe parse accuracy cache",
     "scoring": "score correlate",
     "runs": "compare demo rate report",
 }
-_GROUPS = {
-    "plugins": {
-        "list": "Show each plugin, where it came from, and its options.",
-        "new": "Write an installable plugin package, with tests.",
-        "check": "Run the contract that every generator should pass.",
-    },
-    "train": {
-        "lm": "An n-gram language model, for glue and compose.",
-        "captions": "What people mention and how they word it, for caption and compose.",
-        "phrases": "How predicates are worded, from triples and texts.",
-        "synonyms": "The synonym table, from WordNet.",
-        "priors": "The CRF's text potentials, from a corpus.",
-        "crf": "The CRF's weights, from labelled photos.",
-        "prepositions": "The preposition functions, from pairs of boxes.",
-        "things": "Which of the detector's boxes to keep, from true boxes.",
-        "stuff": "Stuff classifiers, from photos with masks.",
-        "objects": "Heads for objects that the detector lacks.",
-        "attributes": "Attribute classifiers.",
-        "places": "The scene node.",
-    },
-}
+# Each of these is a module that lists its own in `COMMANDS`.
+_GROUPS = ("plugins", "train")
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 
@@ -97,7 +78,7 @@ def _prepare_streams() -> None:
 
 
 def _run(arguments: list[str]) -> int | str:
-    app = _build(_COMMANDS, arguments)
+    app = _build(arguments[0] if arguments else "")
     app.callback(help="Compare ways of turning facts into sentences.")(_root)
     try:
         app(arguments, prog_name="nlgkit")
@@ -107,25 +88,29 @@ def _run(arguments: list[str]) -> int | str:
     return 0
 
 
-def _build(commands: Mapping[str, str], arguments: list[str], group: str = "") -> typer.Typer:
-    app = typer.Typer(
+def _build(called: str) -> typer.Typer:
+    app = _typer()
+    if called in _GROUPS:
+        app.add_typer(group := _typer(), name=called, help=_COMMANDS[called])
+        for command in import_module(f"nlgkit.cli.{called}").COMMANDS:
+            group.command(command.__name__.rstrip("_"), short_help=command.__doc__)(command)
+    elif called in _COMMANDS:
+        [module] = (home for home, names in _HOMES.items() if called in names.split())
+        app.command(called)(getattr(import_module(f"nlgkit.cli.{module}"), called))
+    else:
+        for name, summary in _COMMANDS.items():
+            app.command(name, short_help=summary)(lambda: None)
+    return app
+
+
+def _typer() -> typer.Typer:
+    return typer.Typer(
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,  # Rich would double the time of --help
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    name = arguments[0] if arguments else ""
-    if name not in commands:
-        for name, summary in commands.items():
-            app.command(name, short_help=summary)(lambda: None)
-    elif not group and name in _GROUPS:
-        app.add_typer(_build(_GROUPS[name], arguments[1:], name), name=name, help=commands[name])
-    else:
-        module = group or next(home for home, names in _HOMES.items() if name in names.split())
-        function = "list_" if name == "list" else name
-        app.command(name)(getattr(import_module(f"nlgkit.cli.{module}"), function))
-    return app
 
 
 def _show_version(wanted: bool) -> None:

@@ -80,3 +80,6 @@ def check(
         else:
             print(f"ok      {title}")
     finish([*registry.problems, *failures], debug)
+
+
+COMMANDS = (list_, new, check)

@@ -32,7 +32,7 @@ FeaturesOption = Annotated[
 ]
 NetworksOption = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="A folder with DINOv2's weights, in place of the download."),
+    typer.Option(metavar="DIR", help="Take the networks' weights from here; download nothing."),
 ]
 
 
@@ -265,9 +265,7 @@ def things(
         ),
     ],
     output: OutputOption,
-    networks: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Take the networks' weights from here.")
-    ] = None,
+    networks: NetworksOption = None,
 ) -> None:
     """Learn which of DETR's detections to believe."""
     from nlgkit.frontend.training.things import read_examples, train_judge
@@ -368,3 +366,7 @@ def _train_head(
     save_arrays(output, kind, model.arrays())
     print(accuracy_table(scores))
     _wrote(output, f"--{kind} ")
+
+
+_FRONT_END = (priors, crf, prepositions, things, stuff, objects, attributes, places)
+COMMANDS = (lm, captions, phrases, synonyms, *_FRONT_END)

@@ -230,6 +230,10 @@ class _Teller:
             return style.relatives and last in self._untold and hosts[last] is message
 
         found = sorted(found, key=leads_on)
+        # Asides need a verb to lead to, so one is brought forward into the first sentence.
+        verb = next((m for m in found if not (_is_attribute(m) or leads_on(m))), None)
+        if eager and verb:
+            found.sort(key=lambda message: message is not verb)
         while found:
             size = ceil(len(found) / ceil(len(found) / most))
             size = next((at for at, m in enumerate(found[:size], 1) if leads_on(m)), size)

@@ -50,6 +50,8 @@ def in_own_words(phrases: facts.Phrases) -> facts.Phrases:
         words = " ".join(facts.predicate_words(predicate))
         # The rules tell what part of speech the words are. Their rewordings are not ours to use.
         ruled = phrases.upright(predicate, object)
+        if ruled.attribute == f"{words} status":  # for a yes or no
+            return ruled
         if not (ruled.attribute or ruled.after):
             if ruled.verb in _COPULAS and words.removeprefix(f"{ruled.verb} ") in ruled.before:
                 return ruled
@@ -216,19 +218,15 @@ class _Framer:
 
     def _attribute(self, statement: Statement) -> _Frame:
         """`Ann's height is 170`, `Ann has a height of 170`, `Ann has the height 170`."""
-        subject, noun, [predicate, *_] = (
-            statement.subject,
-            statement.attribute,
-            statement.predicates,
-        )
+        subject, noun, predicate = statement.subject, statement.attribute, statement.predicates[0]
         owner = [_gap(subject.pronoun)] if subject.pronoun else self._nouns(subject.mentions)
-        owning = (
-            [_gap("their" if subject.plural else "its")]
-            if subject.pronoun
-            else [*owner, _gap("'s")]
-        )
+        owned: _Frame = [*owner, _gap("'s"), noun]
+        if subject.pronoun:
+            owned = [_gap("their" if subject.plural else "its"), noun]
+        elif str(subject).endswith("s"):
+            owned = [_gap("the"), noun, _gap("of"), *owner]
         object = self._nouns(predicate.object.mentions)
-        ways: list[_Frame] = [[*owning, noun, *self._verb_phrases(statement)]]
+        ways: list[_Frame] = [[*owned, *self._verb_phrases(statement)]]
         is_plain = predicate.verb == "is" and not (predicate.before or " of " in noun)
         if is_plain and len(predicate.object.mentions) == 1:
             has, end = "have" if subject.plural else "has", [*object, predicate.after]

@@ -5,11 +5,16 @@ import sys
 
 import pytest
 
-from nlgkit.cli.app import _COMMANDS, _GROUPS
+from nlgkit.cli import plugins, train
+from nlgkit.cli.app import _COMMANDS
 
 NLGKIT = [sys.executable, "-m", "nlgkit"]
 TRIPLE = "<<white,cloud>,in,<blue,sky>>\n"
-EVERY_COMMAND = [*_COMMANDS, *(f"{g} {name}" for g, names in _GROUPS.items() for name in names)]
+EVERY_COMMAND = [
+    *_COMMANDS,
+    *(f"plugins {command.__name__.rstrip('_')}" for command in plugins.COMMANDS),
+    *(f"train {command.__name__}" for command in train.COMMANDS),
+]
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 

@@ -38,6 +38,11 @@ def test_the_planner_decides_what_shares_a_sentence(realizer, planner, expected)
     assert text(ADA, f"{realizer}:planner={planner}") == expected
 
 
+def test_nested_hangs_a_records_attributes_on_its_name():
+    line = "<<Zed>,motto,<Hi>>; <<Zed>,genre,<Pop>>; <<Zed>,hue,<Red>>; <<Zed>,near,<Lima>>"
+    assert text(line, "simplenlg").startswith("Zed, whose motto is Hi, is near Lima.")
+
+
 @pytest.mark.parametrize("realizer", REALIZERS)
 def test_caption_leaves_out_what_a_person_would(realizer):
     entities = [Entity("h", "horse", box=(5, 5, 95, 95)), Entity("c", "cup", box=(1, 1, 3, 3))]
