@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import string
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from nlgkit import Corpus, Metric
-from nlgkit.eval.metrics.ngrams import Floats, Group, Texts, batches
+from nlgkit.eval.metrics.ngrams import Floats, Texts, batches, tokenized
 
 CHARACTER_ORDERS = 6
 WORD_ORDERS = 2
@@ -22,8 +22,8 @@ class Chrf(Metric):
     name = "chrf++"
 
     def statistics(self, texts: Sequence[str], corpus: Corpus) -> Floats:
-        characters = _groups(corpus, texts, _characters)
-        words = _groups(corpus, texts, _words)
+        characters = tokenized(corpus, texts, _characters)
+        words = tokenized(corpus, texts, _words)
         return np.concatenate(
             [_best_rows(Texts(characters[at]), Texts(words[at])) for at in batches(characters)]
         )
@@ -34,17 +34,6 @@ class Chrf(Metric):
     def settings(self, corpus: Corpus) -> dict[str, object]:
         orders = {"nc": CHARACTER_ORDERS, "nw": WORD_ORDERS, "beta": BETA}
         return {"case": "mixed", "eff": "yes", **orders, "space": "no"}
-
-
-def _groups(
-    corpus: Corpus, texts: Sequence[str], split: Callable[[str], Sequence[str]]
-) -> list[Group]:
-    references = corpus.once(_split_references, split)
-    return [(split(text), *rest) for text, rest in zip(texts, references, strict=True)]
-
-
-def _split_references(corpus: Corpus, split: Callable[[str], Sequence[str]]) -> list[Group]:
-    return [tuple(map(split, item.references)) for item in corpus.items]
 
 
 def _characters(text: str) -> str:

@@ -7,7 +7,7 @@ by n-gram and then by text, it puts a hypothesis and its references side by side
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -20,6 +20,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 #: A hypothesis and then its references, each as words, or as a string of characters.
 Group = Sequence[Sequence[str]]
+Splitter = Callable[[str], Sequence[str]]
 
 # Words or characters counted at once: few enough that the table stays in the processor's cache.
 BATCH = 20_000
@@ -92,14 +93,15 @@ class Texts:
         return NgramTable(gram, text, counts, in_hypothesis, in_reference, starts)
 
 
-def tokenized(corpus: Corpus, texts: Sequence[str]) -> list[Group]:
-    """Each text's words, followed by its references' words."""
-    references = corpus.once(_tokenized_references)
-    return [(corpus.tokens(text), *rest) for text, rest in zip(texts, references, strict=True)]
+def tokenized(corpus: Corpus, texts: Sequence[str], split: Splitter | None = None) -> list[Group]:
+    """Each text's words, followed by its references' words. `split` overrides the tokenizer."""
+    split = split or corpus.tokens
+    references = corpus.once(_split_references, split)
+    return [(split(text), *rest) for text, rest in zip(texts, references, strict=True)]
 
 
-def _tokenized_references(corpus: Corpus) -> list[Group]:
-    return [tuple(map(corpus.tokens, item.references)) for item in corpus.items]
+def _split_references(corpus: Corpus, split: Splitter) -> list[Group]:
+    return [tuple(map(split, item.references)) for item in corpus.items]
 
 
 def batches(groups: Sequence[Group]) -> Iterator[slice]:
