@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from itertools import combinations
 
+from nlgkit.english import join
 from nlgkit.eval.comparison import PEOPLE, Comparison, title
 from nlgkit.eval.scoring.grid import Grid
 
@@ -25,13 +25,15 @@ def verdict(run: Comparison) -> str | None:
     score = first.scores[metric].score
     best = f"the best {title(metric)}, {score:.2f}"
     if len(equal := [row.name for row in ranking if row.scores[metric].score == score]) > 1:
-        return f"{_listed(equal)} share {best}."
+        return f"{join(equal)} share {best}."
     tests = [(row.name, run.paired.get((metric, first.name, row.name))) for row in others]
     level = [name for name, test in tests if test and not test.significant]
     if not run.samples:
         return f"{first.name} has {best}."
     if level:
-        rivals = "any other system" if len(level) == len(others) > 1 else _listed(level, "or")
+        rivals = (
+            "any other system" if len(level) == len(others) > 1 else join(level, conjunction="or")
+        )
         return f"{first.name} has {best}, but is not significantly ahead of {rivals}."
     rivals = others[0].name if len(others) == 1 else "every other system"
     return f"{first.name} has {best}, and is significantly ahead of {rivals}."
@@ -48,7 +50,7 @@ def spread_in_words(grid: Grid, metric: str) -> str:
     )
     if grid.is_whole(found):
         return said
-    part = f"{_listed(found.planners)} with {_listed(found.realizers)}"
+    part = f"{join(found.planners)} with {join(found.realizers)}"
     return f"{said} The grid has gaps, so this is for its largest complete part: {part}."
 
 
@@ -67,7 +69,7 @@ def too_alike(run: Comparison) -> list[str]:
         return [_the_same(*pair) for pair in pairs]
     named, rest = pairs[: MOST_NAMED - 1], pairs[MOST_NAMED - 1 :]
     systems = list(dict.fromkeys(name for one, other, _ in rest for name in (one, other)))
-    who = _listed(systems) if len(systems) <= MOST_NAMED else f"{len(systems)} systems"
+    who = join(systems) if len(systems) <= MOST_NAMED else f"{len(systems)} systems"
     more = f"{len(rest):,} more pairs, among {who}, write the same text for over {TOO_ALIKE}%"
     return [*(_the_same(*pair) for pair in named), f"{more} of the items; the report has each."]
 
@@ -105,8 +107,8 @@ def _undefined(run: Comparison) -> list[str]:
     found = []
     for why, pairs in cases.items():
         metrics, systems = (list(dict.fromkeys(names)) for names in zip(*pairs, strict=True))
-        whose = f" of {_listed(systems)}" if len(systems) < len(run.systems) else ""
-        found.append(f"No score for {_listed(metrics)}{whose}: {why}")
+        whose = f" of {join(systems)}" if len(systems) < len(run.systems) else ""
+        found.append(f"No score for {join(metrics)}{whose}: {why}")
     return found
 
 
@@ -153,7 +155,7 @@ def _unbeaten_in_brief(run: Comparison) -> list[str]:
         cases = [case for case in run.unbeaten if case.control == control.name]
         if systems := list(dict.fromkeys(case.system for case in cases)):
             metrics = list(dict.fromkeys(case.metric for case in cases))
-            who = _listed(systems) if len(systems) <= MOST_NAMED else f"{len(systems)} systems"
+            who = join(systems) if len(systems) <= MOST_NAMED else f"{len(systems)} systems"
             verb, where = (
                 ("does", _among(run, metrics)) if len(systems) == 1 else ("do", "some metrics")
             )
@@ -165,8 +167,4 @@ def _among(run: Comparison, metrics: list[str]) -> str:
     """A few metrics by name; many by their number, since the leaderboard marks each."""
     if len(metrics) > MOST_NAMED:
         return f"{len(metrics)} of the {len(run.defined)} metrics"
-    return _listed([title(metric) for metric in metrics])
-
-
-def _listed(names: Sequence[str], conjunction: str = "and") -> str:
-    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else names[0]
+    return join(map(title, metrics))

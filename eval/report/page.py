@@ -18,7 +18,6 @@ from nlgkit.eval.rating.summary import Summary, summarise
 from nlgkit.eval.report import findings, tables
 from nlgkit.eval.report.display import jpeg, pages, scene_view
 from nlgkit.eval.report.export import FORMATS, csv_lines
-from nlgkit.eval.report.tables import mean_length, texts_of
 from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.scoring.significance import METHOD
 from nlgkit.plugin.base import Item
@@ -51,7 +50,7 @@ SIDE, QUALITY = 400, 65
 
 
 def report_files(
-    run: Comparison, ratings: Sequence[Rating], folder: Path, progress: Progress | None = None
+    run: Comparison, ratings: Sequence[Rating], folder: Path, progress: Progress | None
 ) -> Iterator[tuple[str, Iterable[str]]]:
     """The name and text of the report and of each exported table, for a run kept in `folder`."""
     summary = summarise(run, ratings)
@@ -100,7 +99,7 @@ def _data_url(text: str) -> str:
 
 
 def _chart_data(run: Comparison) -> dict[str, Any]:
-    rows = [*run.standings(), *run.control_rows]
+    rows = tables.all_rows(run)
     places = {row.name: n for n, row in enumerate(rows)}
     return {
         "metrics": [{"name": title(name), "higher": run.metrics[name]} for name in run.defined],
@@ -150,7 +149,7 @@ def _row(run: Comparison, row: SystemRow) -> dict[str, Any]:
     return {
         "name": row.name,
         "control": row.kind == "control",
-        "words": mean_length(texts_of(run, row)),
+        "words": tables.mean_length(tables.texts_of(run, row)),
         "scores": [[row.scores[m].score, row.scores[m].low, row.scores[m].high] for m in metrics],
         "buckets": [row.bucket_scores[metric] for metric in metrics],
     }
@@ -168,9 +167,7 @@ def _output(run: Comparison, row: SystemRow, n: int, ratings: Summary) -> dict[s
     return {name: value for name, value in output.items() if value is not None}
 
 
-def _photos(
-    items: Sequence[Item], folder: Path, progress: Progress | None = None
-) -> list[dict[str, Any]]:
+def _photos(items: Sequence[Item], folder: Path, progress: Progress | None) -> list[dict[str, Any]]:
     """For each item, the fields that the gallery needs to show its photo."""
     paths = {n: item.scene.image for n, item in enumerate(items) if item.scene and item.scene.image}
     found: list[dict[str, Any]] = [{} for _ in items]

@@ -28,10 +28,7 @@ def leaderboard(run: Comparison, brief: bool = False) -> ResultTable:
     """Every row on every metric, best system first by the first metric."""
     shown = [m for m in run.metrics if not (brief and m in SECONDARY)]
     metrics = sorted(shown, key=lambda metric: metric != run.headline)
-    lines = [
-        Line([Cell(row.name), *(_cell(run, row, m) for m in metrics)], row.kind == "control")
-        for row in (*run.standings(), *run.control_rows)
-    ]
+    lines = [_line(row, *(_cell(run, row, m) for m in metrics)) for row in all_rows(run)]
     cells = [cell for line in lines for cell in line.cells]
     legend = {
         "± is half the width of the 95% bootstrap interval.": any(c.interval for c in cells),
@@ -54,11 +51,11 @@ def paper(run: Comparison) -> ResultTable | None:
         return None
     lines = []
     for row in (*run.ranking(metrics[0]), *run.control_rows):
-        cells = [Cell(row.name), *(number(row.scores[metric].score) for metric in metrics)]
+        cells = [number(row.scores[metric].score) for metric in metrics]
         if run.has_photos:
             figures = PAPER.get(row.name) if row.kind != "file" else None
             cells += [number(value, "d") for value in figures or (None, None)]
-        lines.append(Line(cells, row.kind == "control"))
+        lines.append(_line(row, *cells))
     header = ["System", *(BLEU_1[metric] for metric in metrics)]
     caption = "The form of Table 1 in Kulkarni et al. 2011."
     if run.has_photos:
@@ -72,7 +69,7 @@ def paper(run: Comparison) -> ResultTable | None:
 def significance(run: Comparison) -> ResultTable | None:
     """The corrected p-value of each pair of rows that was tested."""
     lines = []
-    for one, other in combinations((*run.standings(), *run.control_rows), 2):
+    for one, other in combinations(all_rows(run), 2):
         tests = [run.paired.get((metric, one.name, other.name)) for metric in run.defined]
         if any(tests):
             lines.append(Line([Cell(one.name), Cell(other.name), *map(_p_value, tests)]))
@@ -88,12 +85,9 @@ def significance(run: Comparison) -> ResultTable | None:
 def by_bucket(run: Comparison) -> ResultTable | None:
     """Each row's scores on each group of items."""
     lines = [
-        Line(
-            [Cell(row.name), Cell(title(metric)), *map(number, row.bucket_scores[metric])],
-            row.kind == "control",
-        )
+        _line(row, Cell(title(metric)), *map(number, row.bucket_scores[metric]))
         for metric in run.defined
-        for row in (*run.standings(), *run.control_rows)
+        for row in all_rows(run)
         if row.scores[metric].score is not None
     ]
     if not lines or not run.buckets.members:
@@ -175,6 +169,15 @@ def count(run: Comparison) -> str:
     return "1 item" if len(run.items) == 1 else f"{len(run.items):,} items"
 
 
+def all_rows(run: Comparison) -> list[SystemRow]:
+    """The systems, best first, then the controls."""
+    return [*run.standings(), *run.control_rows]
+
+
+def _line(row: SystemRow, *cells: Cell) -> Line:
+    return Line([Cell(row.name), *cells], row.kind == "control")
+
+
 def _p_value(test: PairedTest | None) -> Cell:
     if test is None:
         return Cell(MISSING)
@@ -221,13 +224,10 @@ def mean_length(texts: Sequence[str]) -> float:
 
 def profile(run: Comparison) -> ResultTable:
     lines = []
-    for row in run.standings():
+    for row in all_rows(run):
         milliseconds = None if row.seconds is None else 1000 * row.seconds / len(run.items)
-        cells = [*_describe(row.texts), number(milliseconds), number(len(row.errors), ",d")]
-        lines.append(Line([Cell(row.name), *cells]))
-    for row in run.control_rows:
-        cells = [*_describe(texts_of(run, row)), number(None), number(None)]
-        lines.append(Line([Cell(row.name), *cells], control=True))
+        failed = number(None if row.kind == "control" else len(row.errors), ",d")
+        lines.append(_line(row, *_describe(texts_of(run, row)), number(milliseconds), failed))
     caption = "Time is the generator's alone, with any loading that it does on first use."
     caption += " People: each item's first reference." if run.control_rows else ""
     header = ["System", "Commonest phrase", "Words per text", "Vocabulary", "Distinct texts %"]
