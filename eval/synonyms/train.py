@@ -7,7 +7,6 @@ import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,21 +55,12 @@ class Sense(NamedTuple):
     uses: int
 
 
-@dataclass(frozen=True)
-class WordNet:
-    version: str
-    #: The licence, which asks to go with every copy.
-    notice: str
-    senses: Sequence[Sense]
-    #: The irregular forms of each (word, part of speech).
-    irregular: Mapping[tuple[str, str], Sequence[str]]
-
-
 def train_synonyms(wordnet: PathLike, output: PathLike) -> tuple[int, int]:
     """Writes a table from a folder of WordNet's files. Returns its numbers of groups and forms."""
-    source = _read_wordnet(Path(wordnet))
-    groups = _common_groups(source.senses)
-    forms = _forms(source)
+    folder = Path(wordnet)
+    version, notice, senses = _read_wordnet(folder)
+    groups = _common_groups(senses)
+    forms = _forms(senses, _irregular(folder))
     for word, entry in (*NOUNS.items(), *MODIFIERS.items()):
         if entry.names:
             groups.add(frozenset((word, *entry.names)))
@@ -78,7 +68,7 @@ def train_synonyms(wordnet: PathLike, output: PathLike) -> tuple[int, int]:
         forms.pop(noun, None)
         if plural(noun) != noun:
             forms[plural(noun)] = noun
-    write_table(output, f"wordnet{source.version}", source.notice, groups, forms)
+    write_table(output, f"wordnet{version}", notice, groups, forms)
     return len(groups), len(forms)
 
 
@@ -99,14 +89,16 @@ def _common_groups(senses: Sequence[Sense]) -> set[frozenset[str]]:
     return {frozenset(words) for words in synsets.values() if len(words) > 1}
 
 
-def _forms(source: WordNet) -> dict[str, str]:
+def _forms(
+    senses: Sequence[Sense], irregular: Mapping[tuple[str, str], Sequence[str]]
+) -> dict[str, str]:
     """Each inflected form with its base; of two possible bases, the commoner."""
     uses: Counter[tuple[str, str]] = Counter()
-    for word, part, _, count in source.senses:
+    for word, part, _, count in senses:
         uses[word, part] += count
     forms = {}
     for word, part in sorted(uses, key=lambda key: (uses[key], key)):
-        for form in _inflections(word, part, source.irregular.get((word, part), ())):
+        for form in _inflections(word, part, irregular.get((word, part), ())):
             own = uses[form, "noun"] + uses[form, "verb"]
             stands_alone = own > max(1, OWN_WORD_SHARE * uses[word, part])
             if form != word and not stands_alone and _is_content_word(form):
@@ -128,7 +120,8 @@ def _inflections(word: str, part: str, irregular: Sequence[str]) -> list[str]:
     return forms
 
 
-def _read_wordnet(folder: Path) -> WordNet:
+def _read_wordnet(folder: Path) -> tuple[str, str, list[Sense]]:
+    """Its version; its licence, which asks to go with every copy; and its senses."""
     if missing := [name for name in _FILES if not (folder / name).is_file()]:
         raise InputError(
             f"not a folder of WordNet's database files: it has no {missing[0]}", folder
@@ -149,10 +142,11 @@ def _read_wordnet(folder: Path) -> WordNet:
         raise InputError(f"this WordNet is damaged: {error!r}", folder) from error
     header = takewhile(lambda line: line.startswith("  "), read_lines(folder / "data.noun"))
     notice = " ".join(" ".join(re.sub(r"^\s*\d+", "", line) for line in header).split())
-    return WordNet(version, notice, senses, _irregular(folder))
+    return version, notice, senses
 
 
 def _irregular(folder: Path) -> dict[tuple[str, str], list[str]]:
+    """The irregular forms of each (word, part of speech)."""
     forms = defaultdict(list)
     for part in ("noun", "verb"):
         for form, *bases in filter(None, map(str.split, read_lines(folder / f"{part}.exc"))):

@@ -112,21 +112,9 @@ _HEADER = ("node", "winner", "image", "text", "runner-up", "image", "text", "")
 _NUMBERS = (2, 3, 5, 6)
 
 
-@dataclass(frozen=True, eq=False)
-class _Node:
-    """A node's terms for each of its labels, while all other nodes keep theirs."""
-
-    name: str
-    labels: Sequence[str]
-    image: Floats
-    text: Floats
-    winner: int
-    note: str = ""
-
-
 def _explanation(decision: Decision) -> str:
     """Terms are weighted scores: of a node's labels, the one with the greatest sum wins."""
-    rows = [_row(node) for node in (*_object_nodes(decision), *_preposition_nodes(decision))]
+    rows = [*_object_rows(decision), *_preposition_rows(decision)]
     if not rows:
         return "Nothing was detected, so the CRF has no nodes."
     rows.insert(0, _HEADER)
@@ -140,18 +128,21 @@ def _explanation(decision: Decision) -> str:
     )
 
 
-def _row(node: _Node) -> tuple[str, ...]:
+def _row(
+    name: str, labels: Sequence[str], image: Floats, text: Floats, winner: int, note: str = ""
+) -> tuple[str, ...]:
+    """From a node's terms for each of its labels, while all other nodes keep theirs."""
+
     def cells(at: int) -> tuple[str, str, str]:
-        text = f"{node.text[at]:+.2f}" if np.isfinite(node.text[at]) else "unfit"
-        return node.labels[at], f"{node.image[at]:+.2f}", text
+        shown = f"{text[at]:+.2f}" if np.isfinite(text[at]) else "unfit"
+        return labels[at], f"{image[at]:+.2f}", shown
 
-    ranked = np.lexsort((-node.image, -(node.image + node.text)))
-    rivals = [at for at in ranked if at != node.winner]
+    rivals = [at for at in np.lexsort((-image, -(image + text))) if at != winner]
     runner_up = cells(rivals[0]) if rivals else ("-", "", "")
-    return (node.name, *cells(node.winner), *runner_up, node.note)
+    return (name, *cells(winner), *runner_up, note)
 
 
-def _object_nodes(decision: Decision) -> Iterator[_Node]:
+def _object_rows(decision: Decision) -> Iterator[tuple[str, ...]]:
     chosen = decision.labelling
     texts = [
         node.text[:, at] for node, at in zip(decision.terms.objects, chosen.modifiers, strict=True)
@@ -161,11 +152,11 @@ def _object_nodes(decision: Decision) -> Iterator[_Node]:
         texts[pair.second] = texts[pair.second] + pair.text[chosen.nouns[pair.first], at]
     for at, node in enumerate(decision.terms.objects):
         id, noun, modifier = _entity_id(at), chosen.nouns[at], chosen.modifiers[at]
-        yield _Node(f"{id} object", node.nouns, node.detector, texts[at], noun)
-        yield _Node(f"{id} modifier", node.modifiers, node.classifier, node.text[noun], modifier)
+        yield _row(f"{id} object", node.nouns, node.detector, texts[at], noun)
+        yield _row(f"{id} modifier", node.modifiers, node.classifier, node.text[noun], modifier)
 
 
-def _preposition_nodes(decision: Decision) -> Iterator[_Node]:
+def _preposition_rows(decision: Decision) -> Iterator[tuple[str, ...]]:
     chosen = decision.labelling
     for at, pair in enumerate(decision.terms.pairs):
         a, b = (f"{decision.nouns[end]} {_entity_id(end)}" for end in (pair.first, pair.second))
@@ -173,7 +164,7 @@ def _preposition_nodes(decision: Decision) -> Iterator[_Node]:
             f"{a} {group} {b}" if forward else f"{b} {group} {a}"
             for group, forward in pair.prepositions[1:]
         ]
-        yield _Node(
+        yield _row(
             f"{_entity_id(pair.first)}-{_entity_id(pair.second)} preposition",
             [NONE, *labels],
             pair.geometry,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -43,54 +43,43 @@ def learn(
     photos: Iterable[tuple[Evidence, PhotoLabels]], priors: Priors, progress: Progress | None = None
 ) -> Learnt:
     """The best weights, and what they earn. The held-out row learns without each fifth in turn."""
-    scorer = _Scorer(photos, priors, progress)
-    everything = np.arange(len(scorer.photos))
-    weights = _search(scorer, everything)
+    labelled = [
+        (potentials(evidence, priors), truth, match_boxes(evidence.regions, truth))
+        for evidence, truth in photos
+    ]
+    known: dict[Weights, Floats] = {}
+
+    def scores(weights: Weights) -> Floats:
+        """Scores every photo under some weights, once."""
+        if weights not in known:
+            known[weights] = np.array(
+                [score(decide(terms, weights), truth, boxes) for terms, truth, boxes in labelled]
+            )
+            if progress:
+                progress("Trying weights", len(known), None)
+        return known[weights]
+
+    everything = np.arange(len(labelled))
+    weights = _search(scores, everything)
     settings = {
         "image terms alone": IMAGE_ALONE,
         "with text terms": WITH_TEXT,
         "learnt weights": weights,
     }
-    ablation = {name: scorer.scores(setting).mean(axis=0) for name, setting in settings.items()}
+    ablation = {name: scores(setting).mean(axis=0) for name, setting in settings.items()}
     if len(everything) >= FOLDS:
         folds = [everything % FOLDS == fold for fold in range(FOLDS)]
-        held_out = [scorer.scores(_search(scorer, everything[~fold]))[fold] for fold in folds]
+        held_out = [scores(_search(scores, everything[~fold]))[fold] for fold in folds]
         ablation["learnt weights, held out"] = np.concatenate(held_out).mean(axis=0)
     return Learnt(weights, ablation)
 
 
-def _search(scorer: _Scorer, photos: NDArray[np.int_]) -> Weights:
+def _search(scores: Callable[[Weights], Floats], photos: NDArray[np.int_]) -> Weights:
     def best(grid: Sequence[Weights]) -> Weights:
-        return max(grid, key=lambda weights: round(scorer.scores(weights)[photos].sum(), 9))
+        return max(grid, key=lambda weights: round(scores(weights)[photos].sum(), 9))
 
     image = best([replace(IMAGE_ALONE, beta1=b1, beta2=b2) for b1, b2 in product(BETAS, BETAS)])
     return best([replace(image, alpha1=a1, gamma1=g1) for a1, g1 in product(ALPHAS, GAMMAS)])
-
-
-class _Scorer:
-    """Scores every photo under some weights, once."""
-
-    def __init__(
-        self,
-        photos: Iterable[tuple[Evidence, PhotoLabels]],
-        priors: Priors,
-        progress: Progress | None,
-    ) -> None:
-        self.photos = [
-            (potentials(evidence, priors), truth, match_boxes(evidence.regions, truth))
-            for evidence, truth in photos
-        ]
-        self._known: dict[Weights, Floats] = {}
-        self._progress = progress
-
-    def scores(self, weights: Weights) -> Floats:
-        if weights not in self._known:
-            self._known[weights] = np.array(
-                [score(decide(terms, weights), truth, boxes) for terms, truth, boxes in self.photos]
-            )
-            if self._progress:
-                self._progress("Trying weights", len(self._known), None)
-        return self._known[weights]
 
 
 # What is true of a labelled photo, and the size-independent score of a decision.
