@@ -38,16 +38,7 @@ from nlgkit.frontend.vision.attributes import (
     kernel,
 )
 from nlgkit.frontend.vision.dino import FEATURES, PATCHES
-from nlgkit.frontend.vision.grid import (
-    WHOLE,
-    Floats,
-    Mask,
-    Span,
-    centrality,
-    cover,
-    sigmoid,
-    to_span,
-)
+from nlgkit.frontend.vision.grid import WHOLE, Floats, Mask, Span, centrality, cover, to_span
 from nlgkit.frontend.vision.photo import Pixels, load_photo
 from nlgkit.scene import Box
 
@@ -197,7 +188,7 @@ def fit_bank(
     points = descriptors @ projection
     gram = kernel(points, points)
     duals = np.zeros((len(points), len(words)), np.float32)
-    bias, thresholds, scores = [], [], []
+    biases, thresholds, scores = [], [], []
     for at, word in enumerate(words):
         known = np.flatnonzero([example.label(word) is not None for example in examples])
         chosen = [examples[index] for index in known.tolist()]
@@ -205,18 +196,16 @@ def fit_bank(
         own_gram = gram[np.ix_(known, known)]
         svm = SVC(C=recipe.c, kernel="precomputed")
         margins = held_out_margins(svm, own_gram, truth, chosen)
-        slope, offset = platt(margins, truth, c=10)
-        svm.fit(own_gram, truth)
+        slope, bias, chances = platt(svm.fit(own_gram, truth), margins, truth, c=10)
         duals[known[svm.support_], at] = slope * svm.dual_coef_[0]
-        bias.append(slope * svm.intercept_[0] + offset)
+        biases.append(bias)
 
-        chances = sigmoid(slope * margins + offset)
         on_objects = sum(word in example.positive for example in chosen if example.noun)
         thresholds.append(0.5 if word in COLOURS else choose_threshold(chances, truth, on_objects))
         sources = np.array([example.source for example in chosen])
         scores += measure(word, truth, chances, sources, thresholds[-1])
     used = duals.any(axis=1)
-    numbers = (np.array(values, np.float32) for values in (bias, thresholds))
+    numbers = (np.array(values, np.float32) for values in (biases, thresholds))
     return Bank(np.array(words, str), projection, points[used], duals[used], *numbers), scores
 
 

@@ -29,7 +29,7 @@ from nlgkit.frontend.training.pictures import (
     read_data,
     read_pictures,
 )
-from nlgkit.frontend.vision.grid import WHOLE, Floats, centrality, cover, sigmoid, to_span
+from nlgkit.frontend.vision.grid import WHOLE, Floats, centrality, cover, to_span
 from nlgkit.frontend.vision.heads import STRONG, LinearModel, gist
 from nlgkit.frontend.vision.photo import Pixels, load_photo
 
@@ -105,12 +105,10 @@ def _fit(
         train, test = (truth != UNKNOWN) & ~held, (truth != UNKNOWN) & held
         svm = LinearSVC(C=SVM_C, dual=False, tol=1e-3).fit(patches[train], truth[train])
         margins = svm.decision_function(patches[test])
-        slope, offset = platt(margins, truth[test], c=1)
+        slope, bias, chances = platt(svm, margins, truth[test], c=1)
         weights.append(slope * svm.coef_[0])
-        biases.append(slope * svm.intercept_[0] + offset)
-        scores += measure(
-            noun, truth[test] == YES, sigmoid(slope * margins + offset), sources[test]
-        )
+        biases.append(bias)
+        scores += measure(noun, truth[test] == YES, chances, sources[test])
     model = LinearModel(tuple(nouns), np.array(weights, np.float32).T, np.array(biases, np.float32))
     return model, scores
 
@@ -368,10 +366,9 @@ def train_places(
     for noun, truth in zip(nouns, truths, strict=True):
         svm = LinearSVC(C=PLACE_SVM_C, dual=False, class_weight="balanced")
         margins = cross_val_predict(svm, gists, truth, cv=folds, method="decision_function")
-        slope, offset = platt(margins, truth, c=100)
-        svm.fit(gists, truth)
+        slope, bias, chances = platt(svm.fit(gists, truth), margins, truth, c=100)
         weights.append(slope * svm.coef_[0])
-        biases.append(slope * svm.intercept_[0] + offset)
-        scores += measure(noun, truth, sigmoid(slope * margins + offset), sources, STRONG)
+        biases.append(bias)
+        scores += measure(noun, truth, chances, sources, STRONG)
     model = LinearModel(tuple(nouns), np.array(weights, np.float32).T, np.array(biases, np.float32))
     return model, scores

@@ -9,17 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.svm import SVC, LinearSVC
 
-from nlgkit.frontend.vision.grid import Floats, Mask
+from nlgkit.frontend.vision.grid import Floats, Mask, sigmoid
 
 ALL = "all"
 _COLUMNS = "word source positives negatives accuracy precision recall AUC threshold"
 
 
-def platt(margins: Floats, truth: Mask, c: float) -> tuple[float, float]:
-    """The slope and offset that turn an SVM's margins into logits."""
+def platt(
+    svm: SVC | LinearSVC, margins: Floats, truth: Mask, c: float
+) -> tuple[float, float, Floats]:
+    """The slope and bias that turn a fitted SVM into logits, and the held-out margins' chances."""
     fit = LogisticRegression(C=c).fit(margins[:, None], truth)
-    return fit.coef_[0, 0], fit.intercept_[0]
+    slope, offset = fit.coef_[0, 0], fit.intercept_[0]
+    return slope, slope * svm.intercept_[0] + offset, sigmoid(slope * margins + offset)
 
 
 @dataclass(frozen=True)
