@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from nlgkit.english.verbs import is_past
 from nlgkit.errors import InputError
 from nlgkit.facts.learning import habits, wordings
-from nlgkit.facts.learning.marking import Fact, MarkedScene, example
+from nlgkit.facts.learning.marking import Fact, example
 from nlgkit.facts.phrases import LIST_OF, Phrases, PredicateUsage
 from nlgkit.facts.predicates import predicate_words
 from nlgkit.facts.rules import guess
@@ -31,10 +31,7 @@ def learn_phrases(
             report("Reading texts", len(examples), None)
     if not examples:
         raise InputError("there is nothing to learn from: no item has both triples and a text")
-    return _from_examples(examples, report)
 
-
-def _from_examples(examples: Sequence[MarkedScene], report: Progress) -> Phrases:
     by_predicate: dict[str, list[Fact]] = defaultdict(list)
     for fact in (fact for each in examples for fact in each.facts()):
         by_predicate[fact.predicate].append(fact)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from nlgkit.english import COLOURS, index, preposition_group
 from nlgkit.english.splitting import split
 from nlgkit.errors import InputError
-from nlgkit.formats.text import read_lines
+from nlgkit.formats.text import filled_lines, read_lines
 from nlgkit.frontend.crf.priors import AND, Counts, Frequencies, Mix, Priors, PriorTables
 from nlgkit.models.parser import parse_lines
 from nlgkit.progress import Progress
@@ -229,12 +229,11 @@ def count_strings(text: str, counts: Counts, times: int = 1) -> None:
 def read_count_table(path: Path) -> Counts:
     """A user's own hit counts: a string, a tab or comma, and a count on each line."""
     counts = Counts()
-    rows = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
-    for at, (number, line) in enumerate(rows):
+    for at, (place, line) in enumerate(filled_lines(read_lines(path))):
         if row := _ROW.fullmatch(line):
             count_strings(row[1], counts, int(row[2]))
         elif at:  # the first line may be a header
-            raise InputError("expected a string, a tab and a count", path, f"line {number}")
+            raise InputError("expected a string, a tab and a count", path, place)
     if not (counts.modifiers or counts.relations):
         raise InputError('no row holds a string like "brown dog" or "dog on grass"', path)
     return counts

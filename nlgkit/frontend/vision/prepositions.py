@@ -328,7 +328,7 @@ class Surface:
 def thing_to_stuff(box: Box, stuff: Surface) -> dict[str, float]:
     """Scores for `thing PREPOSITION stuff`."""
     x0, y0, x1, y1 = box
-    width, height = max(x1 - x0, 1), max(y1 - y0, 1)
+    width, height = _size(box)
     least = STRIP_OF_PHOTO * min(stuff.width, stuff.height)
     dx, dy = (max(STRIP_OF_THING * length, least) for length in (width, height))
     flanks = [left for left in (x0 - dx, x1) if -dx / 2 < left < stuff.width - dx / 2]
