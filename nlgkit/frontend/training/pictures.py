@@ -22,6 +22,7 @@ from nlgkit.formats.ids import Keyed, align
 from nlgkit.formats.records import brief, read_json, read_records
 from nlgkit.formats.scenes import read_boxes
 from nlgkit.formats.texts import read_references
+from nlgkit.frontend.settings import SUFFIXES
 from nlgkit.frontend.vision.dino import DINO, PATCHES, Dino, Features
 from nlgkit.frontend.vision.model_files import UNREADABLE
 from nlgkit.frontend.vision.photo import Pixels
@@ -29,7 +30,6 @@ from nlgkit.models.runtime import Runtime
 from nlgkit.progress import Progress
 from nlgkit.scene import Box
 
-_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".tif", ".tiff", ".gif", ".bmp", ".heic"}
 _NOUN_OF = {name: noun for noun, word in NOUNS.items() for name in word.names}
 _NOUN_OF |= {noun.replace(" ", ""): noun for noun in NOUNS} | {"tvmonitor": "tv"}
 
@@ -134,7 +134,7 @@ def _read_folder(folder: Path) -> Iterator[Picture]:
     photos = {
         path.relative_to(images).with_suffix("").as_posix(): path
         for path in sorted(images.rglob("*"))
-        if path.suffix.lower() in _SUFFIXES and not path.name.startswith(".")
+        if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
     }
     if not photos:
         raise InputError("holds no photos and no index.jsonl", folder)
