@@ -31,6 +31,7 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
     namespace = {"__name__": "example"}
     for language, title, body in blocks(page):
         if title:
+            Path(title).parent.mkdir(parents=True, exist_ok=True)
             Path(title).write_text(body, encoding="utf-8")
         elif language == "python":
             exec(compile(body, str(page), "exec"), namespace)

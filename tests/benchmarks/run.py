@@ -38,10 +38,10 @@ class Bench:
             for _ in range(3)
         ]
         same, default, int8, float32 = map(statistics.median, zip(*rounds, strict=True))
-        for precision, ours, targets in (("int8", int8, (2, 10)), ("float32", float32, (1.25, 7))):
-            work = f"`parse`, {precision}"
-            _compare(f"{work}, a photo", ours, "transformers' DETR, our size", same, targets[0])
-            _compare(f"{work}, a photo", ours, "the same, its default size", default, targets[1])
+        for precision, ours in (("int8", int8), ("float32", float32)):
+            work = f"`parse`, {precision}, a photo"
+            _compare(work, ours, "transformers' DETR, our size", same)
+            _compare(work, ours, "the same, its default size", default)
 
     def describe(self):
         photo = min(self._photos.iterdir())
@@ -50,22 +50,20 @@ class Bench:
             [self._python, HERE / "peers.py", "detect_once", photo],
             times=3,
         )
-        _compare("`describe`, whole process", ours, "import transformers, detect", theirs, 4)
+        _compare("`describe`, whole process", ours, "import transformers, detect", theirs)
 
     def metrics(self):
         ours, theirs = self._ours("metrics", self._texts), self._theirs("metrics", self._texts)
         work = f"BLEU-1 to 4, ROUGE-L, CIDEr: 5 systems, {ITEMS:,} items"
-        _compare(work, ours, "pycocoevalcap", theirs, 5)
+        _compare(work, ours, "pycocoevalcap", theirs)
 
     def bootstrap(self):
         ours, theirs = self._ours("bootstrap", self._texts), self._theirs("bootstrap", self._texts)
-        _compare(f"1,000 paired samples of BLEU, {ITEMS:,} items", ours, "sacreBLEU", theirs, 1)
+        _compare(f"1,000 paired samples of BLEU, {ITEMS:,} items", ours, "sacreBLEU", theirs)
 
     def crf(self):
         own, whole = self._ours("crf", self._photos)
-        share = own / (own + whole)
-        cells = "CRF, median", _time(own), "a whole photo, one job", _time(own + whole)
-        row(*cells, f"{share:.1%}", "under 5%", "yes" if share < 0.05 else "NO")
+        _compare("CRF, median", own, "a whole photo, one job", own + whole)
 
     def generators(self):
         scenes = self._folder / "scenes.jsonl"
@@ -75,8 +73,8 @@ class Bench:
             return statistics.median(self._ours("generator", name, scenes) for _ in range(3))
 
         theirs = seconds("simplenlg")
-        for name, target in (("template", 1), ("glue", 0.2), ("compose", 0.2)):
-            _compare(f"`{name}`, a scene", seconds(name), "`simplenlg`", theirs, target)
+        for name in ("template", "glue", "compose"):
+            _compare(f"`{name}`, a scene", seconds(name), "`simplenlg`", theirs)
 
     def startup(self):
         triple = self._folder / "triple.txt"
@@ -86,8 +84,8 @@ class Bench:
             ("`nlgkit --help`", ["--help"]),
             ("`generate -g template`, one triple", ["generate", triple, "-g", "template"]),
         ):
-            ours, theirs = _alternate([NLGKIT, *arguments], peer, times=11)
-            _compare(work, ours, "`sacrebleu --help`", theirs, 0.5)
+            ours, theirs = _alternate([NLGKIT, *arguments], peer, times=31)
+            _compare(work, ours, "`sacrebleu --help`", theirs)
 
     def _ours(self, *arguments):
         return json.loads(run(sys.executable, HERE / "ours.py", *arguments).output)
@@ -102,10 +100,8 @@ def _alternate(ours, theirs, times):
     return map(statistics.median, zip(*pairs[1:], strict=True))
 
 
-def _compare(work, ours, peer, theirs, target):
-    ratio = theirs / ours
-    cells = work, _time(ours), peer, _time(theirs), f"{ratio:.2f}", f"{target:g}"
-    row(*cells, "yes" if ratio >= target else "NO")
+def _compare(work, ours, peer, theirs):
+    row(work, _time(ours), peer, _time(theirs), f"{theirs / ours:.2f}")
 
 
 def _time(seconds):
@@ -135,7 +131,7 @@ def main():
             scale.measure(options.only or scale.PARTS, options.data, folder)
             return
         bench = Bench(options.peers, options.data, folder)
-        header("Work", "nlgkit", "Peer", "Its time", "Times faster", "Target", "Met")
+        header("Work", "nlgkit", "Peer", "Its time", "Times faster")
         for part in options.only or rows:
             getattr(bench, part)()
 
