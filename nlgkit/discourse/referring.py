@@ -16,13 +16,14 @@ from itertools import groupby
 from nlgkit import english, facts
 from nlgkit.discourse.grouping import Group, in_order, is_named, modifiers_of
 from nlgkit.discourse.parts import Mention, Plan, Predicate, Reference, Setting, Statement, Tally
-from nlgkit.english.verbs import plural_verb
+from nlgkit.english.verbs import is_adverb, plural_verb
 from nlgkit.english.vocabulary import is_preposition
 from nlgkit.facts.wording import spaced
 from nlgkit.scene import Entity, Scene
 
 # From this length on, consecutive ordinals read better as "third to ninth".
 SHORTEST_RANGE = 4
+_NEGATIONS = ("not", "never", "no", "neither")
 _SAME_AS = {name: word for word, entry in english.MODIFIERS.items() for name in entry.names}
 _PEOPLE = frozenset(english.forms("person", cues=True))
 _LISTED = {
@@ -92,6 +93,9 @@ def _statement(draft: Statement, previous: Statement | None, referrer: Referrer)
     predicates = [_predicate(p, subject, draft, plural, referrer) for p in draft.predicates]
     # Without its verb, a bare name would seem one more object of the predicate before.
     can_share = all(p.lemma in ("be", "have") and p.before for p in predicates)
+    # A "not" or "formerly" would seem to hold for all that share its verb.
+    firsts = (p.before.partition(" ")[0] for p in predicates)
+    can_share &= not any(word in _NEGATIONS or is_adverb(word) for word in firsts)
     if can_share and len(set(map(_shape, predicates))) == 1:
         predicates[1:] = [replace(other, shares_verb=True) for other in predicates[1:]]
     # "The genre of the Beatles" spares us choosing between "Beatles'" and "James's".
@@ -144,8 +148,8 @@ def _pronoun(subject: Reference, draft: Statement, previous: Statement) -> str |
     rivals = [m for m in mentions if not (m.plural or m.person or _is_value(m))]
     if subject.entities and is_named(subject.entities[0]):
         # A text about a name stays about it, but in "the capital of Peru is Lima. It" not surely.
-        unsure = previous.attribute and not (previous.subject.pronoun or draft.attribute)
-        rivals = rivals if unsure else []
+        is_parallel = draft.role != "main" and (previous.subject.pronoun or draft.attribute)
+        rivals = rivals if previous.attribute and not is_parallel else []
     elif previous.attribute:
         return None
     return "it" if subject.mentions[0].person is False and not rivals else None

@@ -190,9 +190,7 @@ class _Framer:
             elif len(clauses) == 1 and _needs_no_verb(statement):
                 frame += self._located(statement, opens=opens)
             else:
-                frame += (
-                    [_gap(subject.pronoun)] if subject.pronoun else self._nouns(subject.mentions)
-                )
+                frame += [subject.pronoun] if subject.pronoun else self._nouns(subject.mentions)
                 frame += self._verb_phrases(statement)
             frame += self._relative(relatives)
         return frame
@@ -219,15 +217,17 @@ class _Framer:
     def _attribute(self, statement: Statement) -> _Frame:
         """`Ann's height is 170`, `Ann has a height of 170`, `Ann has the height 170`."""
         subject, noun, predicate = statement.subject, statement.attribute, statement.predicates[0]
-        owner = [_gap(subject.pronoun)] if subject.pronoun else self._nouns(subject.mentions)
+        owner: _Frame = [subject.pronoun] if subject.pronoun else self._nouns(subject.mentions)
         owned: _Frame = [*owner, _gap("'s"), noun]
         if subject.pronoun:
-            owned = [_gap("their" if subject.plural else "its"), noun]
+            owned = ["their" if subject.plural else "its", noun]
         elif str(subject).endswith("s"):
             owned = [_gap("the"), noun, _gap("of"), *owner]
         object = self._nouns(predicate.object.mentions)
         ways: list[_Frame] = [[*owned, *self._verb_phrases(statement)]]
         is_plain = predicate.verb == "is" and not (predicate.before or " of " in noun)
+        # In "Peru's capital is Lima, and it has", "it" would seem to be Lima.
+        is_plain &= statement.role == "main" or not subject.pronoun
         if is_plain and len(predicate.object.mentions) == 1:
             has, end = "have" if subject.plural else "has", [*object, predicate.after]
             if any(entity.kind == "value" for entity in predicate.object.entities):

@@ -182,7 +182,9 @@ class Grammar:
                 twins = []
         # "was written by Ann and directed by Bo": one auxiliary serves where all have it.
         auxiliaries = {(p.verb, group.form) for p, group in zip(predicates, groups, strict=True)}
-        one_auxiliary = len(auxiliaries) == 1 and groups[0].form != "simple"
+        # Not a modal or one with an adverb: "must not eat nuts and take insulin" forbids both.
+        plain = not any(group.adverb or group.form in ("simple", "modal") for group in groups)
+        one_auxiliary = len(auxiliaries) == 1 and plain
         for at, twins in enumerate(phrases):
             for phrase in twins[0 if at and one_auxiliary else 1 :]:
                 phrase.setFeature(InternalFeature.REALISE_AUXILIARY, False)

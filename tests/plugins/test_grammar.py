@@ -218,3 +218,17 @@ def test_simplenlg_inflects_from_features_and_not_from_the_plans_words(simplenlg
 )
 def test_simplenlg_does_voice_aspect_and_coordination(simplenlg, line, text):
     assert simplenlg.generate(parse_line(line)) == text
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("mustNotEat", "mustTake", "Ann must not eat Bo and must take Cy."),
+        ("isNotOwnedBy", "isManagedBy", "Ann is not owned by Bo and is managed by Cy."),
+        ("wasFormerlyOwnedBy", "wasSoldTo", "Ann was formerly owned by Bo and was sold to Cy."),
+    ],
+)
+@pytest.mark.parametrize("realizer", [Template, SimpleNLG])
+def test_a_negation_or_adverb_does_not_reach_the_next_fact(realizer, first, second, expected):
+    scene = parse_line(f"<<Ann>,{first},<Bo>>; <<Ann>,{second},<Cy>>")
+    assert realizer(planner="grouped").generate(scene) == expected
