@@ -57,10 +57,11 @@ class Template(Realizer):
     def _kept_apart(self, predicate: str, object: Entity) -> Wording | None:
         """A predicate with its own file is planned as an attribute, which shares no clause."""
         from nlgkit import facts
+        from nlgkit.plugins.template.environment import UNWORDED
 
         if not self._templates.file_of(predicate):
             return None
-        return facts.Wording("is", attribute=" ".join(facts.predicate_words(predicate)))
+        return facts.Wording("is", attribute=UNWORDED + predicate)
 
     def _with_own_sentences(self, plan: Plan) -> tuple[Statement, ...]:
         """A user's file writes a whole sentence, so any that it would be part of is taken apart."""

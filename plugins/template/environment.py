@@ -22,8 +22,12 @@ from nlgkit.formats import read_text, straighten
 
 _BUILT_IN = Path(str(import_module("nlgkit.templates").__file__)).with_name("sentences")
 _MAIN, _CONNECTIVES, _PREDICATES = "description.j2", "parts/connectives.j2", "predicates/"
+# The singulars are slips, and are read so that their files are named as unused.
+_FOLDERS = ("parts", "predicates", "part", "predicate")
 # Not a name that a template can spell.
 _DICE = "random dice"
+#: Stands in a plan for the words that a predicate's file will give. No text may hold it.
+UNWORDED = "\ufdd0"
 _SPACE_BEFORE_STOP = re.compile(r" (?=[,.](?: |$))")
 
 
@@ -35,7 +39,7 @@ class Templates:
     """
 
     def __init__(self, folder: Path | None) -> None:
-        ours = _files_in(_BUILT_IN)
+        ours, self._folder = _files_in(_BUILT_IN), folder
         self._theirs = {} if folder is None else _files_in(folder)
         self._files = {**ours, **self._theirs}
         self._by_predicate = {
@@ -62,7 +66,11 @@ class Templates:
 
     def render(self, seed: int, **variables: object) -> str:
         with self._located():
-            return self._text(_MAIN, {**variables, _DICE: random.Random(seed)})
+            text = self._text(_MAIN, {**variables, _DICE: random.Random(seed)})
+        if self._by_predicate and UNWORDED in text:
+            cause = "a predicate's own file was passed over. Where `statement is own`, print"
+            raise InputError(f"{cause} {{{{ statement }}}} whole, not its parts", self._folder)
+        return text
 
     def file_of(self, predicate: str) -> str | None:
         return self._by_predicate.get(_key(predicate)) if self._by_predicate else None
@@ -245,7 +253,7 @@ def _files_in(folder: Path, prefix: str = "") -> dict[str, Path]:
         name = path.name.lower().removesuffix(".gz")
         if name.endswith(".j2"):
             found[prefix + name] = path
-        elif name in ("parts", "predicates") and not prefix and path.is_dir():
+        elif name in _FOLDERS and not prefix and path.is_dir():
             found |= _files_in(path, f"{name}/")
     return found
 

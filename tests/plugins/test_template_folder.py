@@ -1,4 +1,5 @@
 import gzip
+import shutil
 from pathlib import Path
 
 import pytest
@@ -169,3 +170,18 @@ def test_a_misspelt_connective_is_refused(tmp_path):
 def test_a_copy_of_the_first_releases_templates_still_works(line, text):
     folder = Path(__file__).parents[1] / "samples" / "templates-1"
     assert Template(templates=folder).generate(parse_line(line)).endswith(text)
+
+
+def test_a_predicates_file_that_the_users_statement_passes_over_is_an_error(tmp_path):
+    folder = Path(__file__).parents[1] / "samples" / "templates-1"
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    write(tmp_path, "predicates/birthPlace.j2", "{{ object }} saw the birth of {{ subject }}")
+    with pytest.raises(InputError, match="a predicate's own file was passed over"):
+        tell(tmp_path, parse_line("<<Ada>,birthPlace,<Lima>>"))
+
+
+@pytest.mark.parametrize("name", ["predicate/birthPlace.j2", "part/ordinal.j2"])
+def test_a_subfolder_in_the_singular_is_not_passed_over(tmp_path, name):
+    write(tmp_path, name, "Hello")
+    with pytest.raises(InputError, match="no template includes this file"):
+        tell(tmp_path, opener="Look.")
