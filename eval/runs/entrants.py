@@ -69,7 +69,7 @@ def start_generators(
             failures.append(Failure.of(name, error, f"{name} was left out"))
             continue
         started[n] = SystemRow(name or label, "generator", _about(choice, generator)), generator
-        if isinstance(generator, Realizer) and getattr(generator, "planner", None):
+        if isinstance(generator, Realizer) and isinstance(generator.planner, Planner):
             planners[n], realizers[n] = _stages(choice, generator)
     rows, columns = _labels(planners), _labels(realizers)
     return [

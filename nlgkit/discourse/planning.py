@@ -68,9 +68,12 @@ def arrange(
     phrases = phrases or facts.Phrases()
     beings = facts.beings(scene, phrases)
     said: list[Statement] = []
+    also, known = tuple(also), set(scene.relations)
+    if strays := [entity for entity in also if entity not in scene.entities]:
+        raise UsageError(f"also= takes the scene's entities, not {strays[0]!r}")
     for sentence in sentences:
         relations = list(sentence) if isinstance(sentence, Iterable) else [None]
-        if not all(isinstance(relation, Relation) for relation in relations):
+        if not all(isinstance(r, Relation) and r in known for r in relations):
             raise UsageError(f"a sentence is a list of the scene's relations, not {sentence!r}")
         role: Role = "main"
         host = None

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
@@ -79,7 +80,7 @@ class Registry:
         if isinstance(choice, str):
             return self._start("generator", self.generators, choice)
         if isinstance(choice, type) and issubclass(choice, Generator):
-            choice = _construct(choice, choice.__name__, {})
+            choice = self._construct(choice, choice.__name__, {})
         if isinstance(choice, Generator):
             return getattr(choice, "name", type(choice).__name__), choice
         if callable(choice):
@@ -91,7 +92,7 @@ class Registry:
         if isinstance(choice, str):
             return self._start("planner", self.planners, choice)[1]
         if isinstance(choice, type) and issubclass(choice, Planner):
-            return _construct(choice, choice.__name__, {})
+            return self._construct(choice, choice.__name__, {})
         if isinstance(choice, Planner):
             return choice
         raise UsageError(f"a planner is a name or a Planner, not {choice!r}")
@@ -101,7 +102,7 @@ class Registry:
         if isinstance(choice, str):
             return self._start("metric", self.metrics, choice)
         if isinstance(choice, type) and issubclass(choice, Metric):
-            choice = _construct(choice, choice.__name__, {})
+            choice = self._construct(choice, choice.__name__, {})
         if isinstance(choice, Metric):
             return getattr(choice, "name", type(choice).__name__), choice
         raise UsageError(f"a metric is a name or a Metric, not {choice!r}")
@@ -117,12 +118,18 @@ class Registry:
             error.add_note(self.problems[0].traceback)
             raise error
         cls = classes[spec.name]
-        options = convert_options(cls, spec)
-        if hasattr(cls, "_takes_planner") and (option := options_of(cls).get("planner")):
-            # Only this registry knows the planners of one-file plugins.
-            named = options.get("planner", option.default)
-            options["planner"] = self.planner(named) if isinstance(named, str) else named
-        return spec.label, _construct(cls, spec.name, options)
+        return spec.label, self._construct(cls, spec.name, convert_options(cls, spec))
+
+    def _construct(self, cls: type[T], name: str, options: dict[str, Any]) -> T:
+        token = _starting.set(self)
+        try:
+            return cls(**options)
+        except NlgkitError:
+            raise
+        except PLUGIN_FAULTS as error:
+            raise PluginError(f"{name} could not start: {explain(error)}") from error
+        finally:
+            _starting.reset(token)
 
     def _collect(self, hook: str, base: type) -> dict[str, Any]:
         found: dict[str, type] = {}
@@ -162,10 +169,13 @@ class Registry:
         return None
 
 
-@cache
+_starting: ContextVar[Registry | None] = ContextVar("starting", default=None)
+_plain = cache(Registry)
+
+
 def installed() -> Registry:
-    """For plugins that are started from Python, without a run's registry."""
-    return Registry()
+    """The registry that is starting a plugin, since only it knows the run's one-file plugins."""
+    return _starting.get() or _plain()
 
 
 class _Function(Generator):
@@ -176,15 +186,6 @@ class _Function(Generator):
 
     def generate(self, scene: Scene) -> Any:
         return self._function(scene)
-
-
-def _construct(cls: type[T], name: str, options: dict[str, Any]) -> T:
-    try:
-        return cls(**options)
-    except NlgkitError:
-        raise
-    except PLUGIN_FAULTS as error:
-        raise PluginError(f"{name} could not start: {explain(error)}") from error
 
 
 # Plugins are imported one at a time, so that a broken one is reported and the rest still load.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import nlgkit
 
 if TYPE_CHECKING:
     from nlgkit.discourse import Plan
+    from nlgkit.facts import Phrases
     from nlgkit.lm import Candidate
 
 __all__ = ["Glue"]
@@ -38,23 +40,38 @@ class Glue(nlgkit.Realizer):
         _check("max_words", max_words, 0, _MAX_WORDS)
         if n_best is not None:
             _check("n_best", n_best, 1, _MAX_BEST)
-        super().__init__(planner=planner, phrases=phrases)
+        # Held apart, since a user's subclass may have a `planner` or `phrases` of its own.
+        self._planning = own = nlgkit.Realizer(planner=planner, phrases=phrases)
         self._gluer = Gluer(model, max_words, grammar)
-        self.phrases = in_own_words(self.phrases).reworded(takes_the=self._gluer.wants_article)
+        own.phrases = in_own_words(own.phrases).reworded(takes_the=self._gluer.wants_article)
         self._n_best = n_best
 
+    @cached_property
+    def planner(self) -> nlgkit.Planner:
+        return self._planning.planner
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return self._planning.phrases
+
+    def generate(self, scene: nlgkit.Scene) -> str:
+        return self._shown(self.best(scene, n=self._n_best or 1))
+
     def realize(self, plan: Plan) -> str:
-        if self._n_best is None:
-            return " ".join(ranked[0].text for ranked in self._gluer.sentences(plan, 1))
-        return "\n\n".join(
-            "\n".join(f"{candidate.score:.4f}  {candidate.text}" for candidate in ranked)
-            for ranked in self._gluer.sentences(plan, self._n_best)
-        )
+        return self._shown(self._gluer.sentences(plan, self._n_best or 1))
 
     def best(self, scene: nlgkit.Scene, *, n: int = 5) -> list[list[Candidate]]:
         """For each sentence of the scene's text, its `n` best wordings, best first."""
         _check("n", n, 1, _MAX_BEST)
-        return self._gluer.sentences(next(self.plans(scene)), n)
+        return self._gluer.sentences(next(self._planning.plans(scene)), n)
+
+    def _shown(self, sentences: list[list[Candidate]]) -> str:
+        if self._n_best is None:
+            return " ".join(ranked[0].text for ranked in sentences)
+        return "\n\n".join(
+            "\n".join(f"{candidate.score:.4f}  {candidate.text}" for candidate in ranked)
+            for ranked in sentences
+        )
 
 
 def _check(option: str, value: int, least: int, most: int) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -130,6 +131,24 @@ def test_a_planner_that_returns_no_plan_is_named():
 
     [output] = nlgkit.generate(ADA, Counting(planner=Wrong()))
     assert "the planner wrong returned str, not a Plan" in output.failure.message
+
+
+def test_a_planners_fault_is_not_blamed_on_the_realizer():
+    class Broken(nlgkit.Planner):
+        name = "broken"
+
+        def plan(self, scene, phrases):
+            return scene.relations[99]
+
+    [output] = nlgkit.generate(ADA, Counting(planner=Broken()))
+    assert "in the planner broken, IndexError" in output.failure.message
+
+
+def test_arrange_refuses_what_the_scene_lacks():
+    with pytest.raises(nlgkit.UsageError, match="the scene's relations"):
+        discourse.arrange(ADA, [[replace(ADA.relations[0], predicate="sold")]])
+    with pytest.raises(nlgkit.UsageError, match="the scene's entities"):
+        discourse.arrange(ADA, [], also=[Entity("x", "unicorn")])
 
 
 @nlgkit.hookimpl

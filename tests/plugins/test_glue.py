@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlgkit import Entity, Relation, Scene, UsageError
+from nlgkit import Entity, Relation, Scene, UsageError, hookimpl
 from nlgkit.formats.triples import parse_line
 from nlgkit.lm import load_model
 from nlgkit.lm.model import tokenize
@@ -133,3 +133,44 @@ def test_the_users_model_decides(model_of, line, text):
 def test_options_out_of_range_are_refused(options):
     with pytest.raises(UsageError, match="must be from"):
         Glue(**options)
+
+
+@pytest.mark.parametrize("planner", ["single", "grouped"])
+def test_no_wording_has_an_it_that_would_seem_to_be_the_capital(planner):
+    scene = parse_line("<<Peru>,capital,<Lima>>; <<Peru>,population,<33000000>>")
+    texts = [c.text for ranked in glue(planner=planner).best(scene, n=100) for c in ranked]
+    assert any("population" in text for text in texts)
+    assert not any(re.search(r"\bit has", text, re.IGNORECASE) for text in texts)
+
+
+def test_a_pronoun_is_no_gluing_word():
+    scene = parse_line("<<Dune>,writer,<Ann>>; <<Dune>,director,<Bo>>")
+    assert glue(max_words=0).generate(scene) == "Dune writer Ann. Its director Bo."
+
+
+class Mine(Glue):
+    name = "mine"
+
+    def __init__(self, *, planner: str = "greedy", phrases: str = "short"):
+        super().__init__()
+        self.planner, self.phrases = planner, phrases
+
+
+@hookimpl
+def nlgkit_generators():
+    return [Mine]
+
+
+def test_a_subclass_may_have_a_planner_and_phrases_of_its_own():
+    scene = triple("cow", "near", "tree")
+    _, mine = Registry(__file__).generator("mine:planner=beam")
+    assert (mine.planner, mine.generate(scene)) == ("beam", glue().generate(scene))
+
+
+def test_generate_follows_a_subclasss_best():
+    class Last(Glue):
+        def best(self, scene, *, n=5):
+            return [ranked[::-1] for ranked in super().best(scene, n=3)]
+
+    scene = triple("cow", "near", "tree")
+    assert Last().generate(scene) == glue().best(scene, n=3)[0][2].text
