@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 # A plugin that calls sys.exit() must not end the run either.
@@ -68,6 +69,17 @@ def explain(error: BaseException) -> str:
     if isinstance(error, NlgkitError):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+@contextmanager
+def blaming(lead: str, *passed: type[Exception]) -> Iterator[None]:
+    """A plugin's fault becomes a PluginError that opens with `lead`. Ours and `passed` go on."""
+    try:
+        yield
+    except PLUGIN_FAULTS as error:
+        if isinstance(error, (NlgkitError, *passed)):
+            raise
+        raise PluginError(f"{lead} {explain(error)}") from error
 
 
 def unknown(kind: str, value: str, choices: Iterable[str]) -> str:

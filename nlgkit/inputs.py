@@ -4,21 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nlgkit.errors import (
-    PLUGIN_FAULTS,
-    Failure,
-    InputError,
-    NlgkitError,
-    PluginError,
-    UsageError,
-    explain,
-)
+from nlgkit.errors import Failure, InputError, UsageError, blaming
 from nlgkit.formats.ids import Keyed
 from nlgkit.formats.readers import Text, WebNLG
 from nlgkit.formats.text import PathLike, suffix
@@ -116,14 +108,8 @@ def _read(cls: type[Reader], path: Path) -> Source:
     return Source(scenes(), references, cls.tokenize, (path,))
 
 
-@contextmanager
-def _blaming(cls: type[Reader], path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (NlgkitError, MemoryError):
-        raise
-    except PLUGIN_FAULTS as error:
-        raise PluginError(f"{path}: the reader {cls.name} failed: {explain(error)}") from error
+def _blaming(cls: type[Reader], path: Path) -> AbstractContextManager[None]:
+    return blaming(f"{path}: the reader {cls.name} failed:", MemoryError)
 
 
 def _checked(scenes: Iterable[object], path: Path | None) -> Iterator[Scene]:

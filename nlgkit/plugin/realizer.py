@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nlgkit.errors import PLUGIN_FAULTS, NlgkitError, PluginError, explain
+from nlgkit.errors import PluginError, blaming
 from nlgkit.plugin.base import Generator, Planner
 from nlgkit.plugin.registry import installed
 from nlgkit.scene import Scene
@@ -56,15 +56,11 @@ class Realizer(Generator):
 
         name = getattr(self.planner, "name", type(self.planner).__name__)
         plan = None
-        try:
+        with blaming(f"in the planner {name},"):
             for plan in self.planner.plans(scene, self.phrases):
                 if not isinstance(plan, Plan):
                     kind = type(plan).__name__
                     raise PluginError(f"the planner {name} returned {kind}, not a Plan")
                 yield plan if plan.scene.entities else replace(plan, scene=scene)
-        except NlgkitError:
-            raise
-        except PLUGIN_FAULTS as error:
-            raise PluginError(f"in the planner {name}, {explain(error)}") from error
         if plan is None:
             raise PluginError(f"the planner {name} gave no plan")

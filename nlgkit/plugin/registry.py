@@ -19,10 +19,9 @@ from nlgkit.errors import (
     PLUGIN_FAULTS,
     Failure,
     InputError,
-    NlgkitError,
     PluginError,
     UsageError,
-    explain,
+    blaming,
     unknown,
 )
 from nlgkit.formats.text import PathLike
@@ -123,11 +122,8 @@ class Registry:
     def _construct(self, cls: type[T], name: str, options: dict[str, Any]) -> T:
         token = _starting.set(self)
         try:
-            return cls(**options)
-        except NlgkitError:
-            raise
-        except PLUGIN_FAULTS as error:
-            raise PluginError(f"{name} could not start: {explain(error)}") from error
+            with blaming(f"{name} could not start:"):
+                return cls(**options)
         finally:
             _starting.reset(token)
 
