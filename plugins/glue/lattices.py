@@ -11,7 +11,7 @@ from itertools import product
 from pathlib import Path
 
 from nlgkit import Entity, english, facts
-from nlgkit.discourse import MainClause, Mention, Plan, Predicate, Statement
+from nlgkit.discourse import MainClause, Mention, Plan, Predicate, Reference, Statement
 from nlgkit.lm import Candidate, Decoder, load_model
 
 _ARTICLES = ("a", "an", "the")
@@ -190,10 +190,13 @@ class _Framer:
             elif len(clauses) == 1 and _needs_no_verb(statement):
                 frame += self._located(statement, opens=opens)
             else:
-                frame += [subject.pronoun] if subject.pronoun else self._nouns(subject.mentions)
+                frame += self._subject(subject)
                 frame += self._verb_phrases(statement)
             frame += self._relative(relatives)
         return frame
+
+    def _subject(self, subject: Reference) -> _Frame:
+        return [subject.pronoun] if subject.pronoun else self._nouns(subject.mentions)
 
     def _located(self, statement: Statement, *, opens: bool) -> _Frame:
         """`A cow near`, `A cow is near`, `There is a cow near`."""
@@ -217,7 +220,7 @@ class _Framer:
     def _attribute(self, statement: Statement) -> _Frame:
         """`Ann's height is 170`, `Ann has a height of 170`, `Ann has the height 170`."""
         subject, noun, predicate = statement.subject, statement.attribute, statement.predicates[0]
-        owner: _Frame = [subject.pronoun] if subject.pronoun else self._nouns(subject.mentions)
+        owner = self._subject(subject)
         owned: _Frame = [*owner, _gap("'s"), noun]
         if subject.pronoun:
             owned = ["their" if subject.plural else "its", noun]
