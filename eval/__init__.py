@@ -1,17 +1,18 @@
 """Scoring texts, comparing systems, and reporting the result."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from nlgkit.eval.auditing.audit import audit
     from nlgkit.eval.scoring.correlate import correlate
 
-__all__ = ["correlate"]
+__all__ = ["audit", "correlate"]
+_HOMES = {"audit": "auditing.audit", "correlate": "scoring.correlate"}
 
 if not TYPE_CHECKING:  # imported on first use: this package loads on every run, and numpy must not
 
     def __getattr__(name: str) -> Any:
-        if name != "correlate":
+        if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from nlgkit.eval.scoring.correlate import correlate
-
-        return correlate
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

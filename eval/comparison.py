@@ -19,15 +19,26 @@ from nlgkit.formats.text import PathLike
 from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
 
-#: Start and end, in characters, and `exact`, `synonym` or `unsupported`.
+#: Start and end, in characters, and `exact`, `synonym`, `unsupported` or `contradicted`.
 Mark = tuple[int, int, str]
 
 ALPHA = 0.05
-PEOPLE = "people"
+PEOPLE, BARE_NAMES = "people", "bare-names"
 # The metric to rank by, best choice first: what each field's papers lead with.
 CAPTION_HEADLINES = ("cider", "bleu-4", "chrf++")
 WEBNLG_HEADLINES = ("bleu-4", "chrf++")
-_SPELLINGS = ("BLEU", "chrF", "METEOR", "ROUGE-L", "CIDEr", "CHAIR")
+_SPELLINGS = (
+    "BLEU",
+    "chrF",
+    "METEOR",
+    "ROUGE-L",
+    "CIDEr",
+    "CHAIR",
+    "TER",
+    "NIST",
+    "PARENT",
+    "BERTScore",
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,10 @@ class Score:
     def record(self) -> dict[str, float | str | None]:
         """As it is written in JSON."""
         return {k: v for k, v in asdict(self).items() if v is not None or k == "score"}
+
+    def _is_of(self, *metrics: str) -> bool:
+        """Whether it is by one of these metrics, under whatever label."""
+        return self.signature.partition("|")[0] in metrics
 
 
 @dataclass(frozen=True)
@@ -63,7 +78,7 @@ class PairedTest:
 
 @dataclass(frozen=True)
 class Unbeaten:
-    """A system that does no better on a metric than a control which ignores the input."""
+    """A system that does no better on a metric than a control which states no fact."""
 
     system: str
     control: str
@@ -92,6 +107,8 @@ class SystemRow:
     bucket_scores: Mapping[str, Sequence[float | None]] = field(default_factory=dict)
     #: What its generator says of the run, such as the tokens used.
     facts: Mapping[str, int | str] = field(default_factory=dict)
+    #: For each item, the facts that `fact-recall` does not find in the text. Empty without it.
+    missing: Sequence[Sequence[Sequence[str]]] = ()
 
 
 @dataclass(frozen=True)
@@ -153,7 +170,7 @@ class Comparison:
 
     @cached_property
     def controls(self) -> dict[str, dict[str, Score]]:
-        """The same for the control rows. Without references there are none."""
+        """The same for the control rows. Without references there is only `bare-names`."""
         return {row.name: dict(row.scores) for row in self.control_rows}
 
     @cached_property
@@ -228,6 +245,8 @@ class Comparison:
             if (own := system.scores[metric].score) is not None
             and (other := control.scores[metric].score) is not None
             and own <= other
+            # No system can beat it there, which the report says once.
+            and not (control.name == BARE_NAMES and control.scores[metric]._is_of("coverage"))
         )
 
     @cached_property

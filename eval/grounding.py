@@ -208,6 +208,16 @@ class NameFinder:
             return True
         return states(self._text, entity) or self._has_initials(name)
 
+    def share(self, entity: Entity) -> float:
+        """How many of the name's words the text has, from 0 to 1."""
+        keys = _spellings(display(entity))[0]
+        return len(keys & self._keys) / len(keys) if keys else 0.0
+
+    def amounts(self, entity: Entity) -> list[Span]:
+        """Where the text has the value as a number, in any spelling."""
+        exact = _amount(display(entity))
+        return [amount[:2] for amount in self._amounts if exact and amount.equals(exact)]
+
     def _has_initials(self, name: str) -> bool:
         """`US Navy` for `United States Navy`, or the other way about."""
         keys, written = set(_keys(name)), _acronyms(self._text)

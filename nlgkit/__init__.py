@@ -20,7 +20,16 @@ if TYPE_CHECKING:
     from nlgkit.formats.given import Fields
     from nlgkit.frontend import Settings
     from nlgkit.frontend.runner import parse
-    from nlgkit.plugin.base import Corpus, Generator, Item, Metric, Planner, Reader, Undefined
+    from nlgkit.plugin.base import (
+        Corpus,
+        Generator,
+        Item,
+        Metric,
+        Planner,
+        Reader,
+        SetMetric,
+        Undefined,
+    )
     from nlgkit.plugin.hooks import hookimpl
     from nlgkit.plugin.realizer import Realizer
     from nlgkit.plugin.running import Output
@@ -49,6 +58,7 @@ __all__ = [
     "Relation",
     "Scene",
     "Scores",
+    "SetMetric",
     "Settings",
     "Undefined",
     "UsageError",
@@ -71,7 +81,7 @@ _HOMES = {
     "formats.given": "Fields",
     "frontend": "Settings",
     "frontend.runner": "parse",
-    "plugin.base": "Corpus Generator Item Metric Planner Reader Undefined",
+    "plugin.base": "Corpus Generator Item Metric Planner Reader SetMetric Undefined",
     "plugin.realizer": "Realizer",
     "plugin.hooks": "hookimpl",
     "plugin.running": "Output",

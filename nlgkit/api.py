@@ -30,7 +30,7 @@ def generate(
     settings: Settings | None = None,
 ) -> list[Output]:
     """One output for each scene of `source`. An item that failed is empty, and has a `failure`."""
-    registry = Registry(plugins, (settings or Settings()).device)
+    registry = Registry(plugins, settings)
     label, chosen = registry.generator(generator)
     return list(stream(label, chosen, load(source, registry, settings).scenes))
 
@@ -45,7 +45,7 @@ def describe(
     """The description of one photo. For many, `generate` loads the networks only once."""
     from nlgkit.frontend.runner import parse
 
-    _, chosen = Registry(plugins, (settings or Settings()).device).generator(generator)
+    _, chosen = Registry(plugins, settings).generator(generator)
     if Path(photo).is_dir():
         raise InputError("this is a folder; nlgkit.generate describes many photos", photo)
     [scene] = parse(photo, settings=settings)

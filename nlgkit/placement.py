@@ -1,9 +1,20 @@
-"""The run's device and progress, for the models that plugins open while they are started."""
+"""Where the run's models are to work, for those that plugins open while they are started."""
 
 from __future__ import annotations
 
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from nlgkit.progress import Progress
 
-placement: ContextVar[tuple[str, Progress | None]] = ContextVar("placement", default=("cpu", None))
+
+class Placement(NamedTuple):
+    device: str = "cpu"
+    progress: Progress | None = None
+    jobs: int | None = None
+    scheduler: str | None = None
+    cache: bool = True
+
+
+_USUAL = Placement()
+placement: ContextVar[Placement] = ContextVar("placement", default=_USUAL)

@@ -15,7 +15,7 @@ import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
 from nlgkit import Corpus, Metric
-from nlgkit.eval.metrics.ngrams import Ints, Texts, batches, tokenized
+from nlgkit.eval.metrics.ngrams import Gram, Ints, Texts, batches, ngrams, tokenized
 from nlgkit.eval.synonyms.table import Synonyms
 
 ORDERS = 4
@@ -25,7 +25,6 @@ MATCHED = slice(2, 2 + ORDERS)
 POSSIBLE = slice(2 + ORDERS, 2 + 2 * ORDERS)
 
 Words = Sequence[str]
-Gram = tuple[str, ...]
 
 
 class Bleu(Metric):
@@ -35,6 +34,13 @@ class Bleu(Metric):
         return corpus.once(_plain_counts, tuple(texts))
 
     def combine(self, totals: Sequence[float]) -> float:
+        return self._score(totals, effective_order=False)
+
+    def combine_item(self, row: Sequence[float]) -> float:
+        """As in sacreBLEU's sentence BLEU, orders that the text is too short for do not count."""
+        return self._score(row, effective_order=True)
+
+    def _score(self, totals: Sequence[float], *, effective_order: bool) -> float:
         """By sacreBLEU's own formula and default smoothing."""
         whole = list(map(round, totals))
         result = BLEU.compute_bleu(
@@ -43,12 +49,14 @@ class Bleu(Metric):
             whole[0],
             whole[1],
             smooth_method="exp",
+            effective_order=effective_order,
             max_ngram_order=self.order,
         )
         return min(result.score, 100.0)  # exp(log(100)) is a little over
 
     def settings(self, corpus: Corpus) -> dict[str, object]:
-        return {"order": self.order, "tok": corpus.tokenizer, "smooth": "exp", "syn": "none"}
+        orders = {"order": self.order} | ({"eff": "items"} if self.order > 1 else {})
+        return {**orders, "tok": corpus.tokenizer, "smooth": "exp", "syn": "none"}
 
 
 class SynonymBleu(Bleu):
@@ -120,8 +128,8 @@ def _matched(
     # For each n-gram of the text, the n-grams of the references that say the same.
     variants: dict[Gram, list[Gram]] = {(): [()]}
     for order in range(1, orders + 1):
-        own = _ngrams(words, order)
-        each = [_ngrams(reference, order) for reference in references]
+        own = ngrams(words, order)
+        each = [ngrams(reference, order) for reference in references]
         known = set().union(*each)
         variants = {
             gram: found
@@ -132,10 +140,6 @@ def _matched(
             break
         matched[order - 1] = _clipped(own, each, variants)
     return matched
-
-
-def _ngrams(words: Words, order: int) -> Counter[Gram]:
-    return Counter(zip(*(words[at:] for at in range(order)), strict=False))
 
 
 def _extended(

@@ -6,7 +6,7 @@ by n-gram and then by text, it puts a hypothesis and its references side by side
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -20,6 +20,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 #: A hypothesis and then its references, each as words, or as a string of characters.
 Group = Sequence[Sequence[str]]
+Gram = tuple[str, ...]
 Splitter = Callable[[str], Sequence[str]]
 
 # Words or characters counted at once: few enough that the table stays in the processor's cache.
@@ -91,6 +92,11 @@ class Texts:
         starts = np.flatnonzero(opens)
         in_hypothesis = (counts - in_reference)[starts][np.cumsum(opens) - 1]
         return NgramTable(gram, text, counts, in_hypothesis, in_reference, starts)
+
+
+def ngrams(words: Sequence[str], order: int) -> Counter[Gram]:
+    """Those of one text, for a metric that weighs each by its own words."""
+    return Counter(zip(*(words[at:] for at in range(order)), strict=False))
 
 
 def tokenized(corpus: Corpus, texts: Sequence[str], split: Splitter | None = None) -> list[Group]:

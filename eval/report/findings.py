@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from nlgkit.english import join
-from nlgkit.eval.comparison import PEOPLE, Comparison, title
+from nlgkit.eval.comparison import BARE_NAMES, PEOPLE, Comparison, title
 from nlgkit.eval.scoring.grid import Grid
 
 # With fewer items, a bootstrap has too little to resample, and its intervals are too narrow.
@@ -52,6 +52,24 @@ def spread_in_words(grid: Grid, metric: str) -> str:
         return said
     part = f"{join(found.planners)} with {join(found.realizers)}"
     return f"{said} The grid has gaps, so this is for its largest complete part: {part}."
+
+
+def word_matching(run: Comparison) -> str | None:
+    """What `coverage` and `hallucination` cannot see, and how to ask for what can."""
+    scores = run.rows[0].scores
+    if not (cheap := [m for m in run.defined if scores[m]._is_of("coverage", "hallucination")]):
+        return None
+    said = (
+        f"{join(cheap)} only {'match words' if cheap[1:] else 'matches words'}: a text that swaps "
+        "who did what, denies a fact or uses the wrong verb can score as well as a true one."
+    )
+    bare = run.controls.get(BARE_NAMES, {})
+    if own := [f"{m} {bare[m].score:.1f}" for m in cheap if bare and bare[m].score is not None]:
+        said += f" The control {BARE_NAMES}, a mere list of names, gets {join(own)}."
+    if better := [m for m in run.defined if scores[m]._is_of("fact-recall", "fact-precision")]:
+        return f"{said} For meaning, go by {join(better)}."
+    flags = "-m default -m fact-recall -m fact-precision"
+    return f"{said} To judge meaning, add {flags}, which need the extra neural."
 
 
 def most_alike(run: Comparison) -> str:
@@ -100,7 +118,7 @@ def _no_references(run: Comparison) -> list[str]:
         return []
     if not run.metrics:
         return ["There is nothing to score against: give references, photos or triples."]
-    return ["Without references there are no controls, and only metrics that need none can score."]
+    return ["Without references, only the metrics and controls that need none can score."]
 
 
 def _undefined(run: Comparison) -> list[str]:
@@ -127,7 +145,7 @@ def _fooled(run: Comparison) -> list[str]:
     """Where lower is better, saying nothing wins honestly, so those metrics are passed over."""
     scores = {row.name: row.scores for row in run.control_rows}
     found = []
-    for control in scores:
+    for control in scores if PEOPLE in scores else ():
         metrics = [
             metric
             for metric in run.defined

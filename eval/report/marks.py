@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Literal
@@ -19,10 +19,18 @@ Kind = Literal["exact", "synonym", "unsupported"]
 _MOST_DROPPED = 20
 
 
-def marks(text: str, item: Item, corpus: Corpus) -> list[Mark]:
-    """The marked stretches, in order. Like marks with only a space between them become one."""
-    kinds: list[Kind | None] = [None] * len(text)
-    for (start, end), kind in (*_matches(text, item, corpus), *_unsupported(text, item, corpus)):
+def marks(
+    text: str, item: Item, corpus: Corpus, clauses: Sequence[Mark] | None = None
+) -> list[Mark]:
+    """The marked stretches, in order. Like marks with only a space between them become one.
+
+    Where a metric has judged the `clauses`, its faults are shown in place of single words.
+    """
+    kinds: list[str | None] = [None] * len(text)
+    faults: Iterable[tuple[Span, str]] = _unsupported(text, item, corpus)
+    if clauses is not None:
+        faults = (((start, end), kind) for start, end, kind in clauses)
+    for (start, end), kind in (*_matches(text, item, corpus), *faults):
         kinds[start:end] = [kind] * (end - start)
     found: list[Mark] = []
     end = 0

@@ -85,6 +85,8 @@ def report_files(
         misread=findings.misread(run),
         alike=findings.too_alike(run),
         warnings=findings.warnings(run),
+        word_matching=findings.word_matching(run),
+        by_clause=any(score._is_of("fact-precision") for score in run.rows[0].scores.values()),
         method=METHOD,
         failures_shown=FAILURES_SHOWN,
         gallery_items=GALLERY_ITEMS,
@@ -162,6 +164,7 @@ def _output(run: Comparison, row: SystemRow, n: int, ratings: Summary) -> dict[s
         "text": row.texts[n],
         "marks": [(start, end, kind[0]) for start, end, kind in row.marks[n]],
         "scores": [None if score is None else round(score, 1) for score in scores],
+        "missing": (row.missing[n] or None) if row.missing else None,
         "error": row.errors.get(run.items[n].id),
         "rating": ratings.means[row.name][n] if ratings.means else None,
     }

@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import combinations, pairwise
 
 from nlgkit.english.splitting import split
-from nlgkit.eval.comparison import Comparison, PairedTest, Score, SystemRow, title
+from nlgkit.eval.comparison import PEOPLE, Comparison, PairedTest, Score, SystemRow, title
 from nlgkit.eval.report.export import MISSING, Cell, Line, ResultTable, number
 from nlgkit.eval.report.findings import TOO_ALIKE, spread_in_words
-from nlgkit.eval.scoring.controls import on_people
+from nlgkit.eval.scoring.controls import control_texts, on_people
 from nlgkit.eval.scoring.grid import Grid, Spread
 from nlgkit.eval.scoring.significance import METHOD
 
@@ -36,7 +36,7 @@ def leaderboard(run: Comparison, brief: bool = False) -> ResultTable:
         "≈ not significantly worse than the best.": any(c.tied for c in cells),
         "† does not beat a control.": any(c.unbeaten for c in cells),
         "↓ lower is better.": not all(run.metrics.values()),
-        on_people(run.items): bool(run.control_rows),
+        on_people(run.items): PEOPLE in run.controls,
         f"The report has {len(run.metrics) - len(shown)} more metrics.": shown != list(run.metrics),
     }
     caption = " ".join(sentence for sentence, applies in legend.items() if applies)
@@ -61,7 +61,7 @@ def paper(run: Comparison) -> ResultTable | None:
     if run.has_photos:
         header += ["Paper, exact", "Paper, synonyms"]
         caption += " The paper's figures are for its own system, on the PASCAL sentences."
-    if run.control_rows:
+    if PEOPLE in run.controls:
         caption += f" {on_people(run.items)}"
     return ResultTable("bleu-1", f"BLEU-1 on {_scored_on(run)}", header, lines, caption)
 
@@ -217,9 +217,7 @@ def _cell(run: Comparison, row: SystemRow, metric: str) -> Cell:
 
 
 def texts_of(run: Comparison, row: SystemRow) -> Sequence[str]:
-    if row.kind != "control":
-        return row.texts
-    return [item.references[0] if row.constant is None else row.constant for item in run.items]
+    return control_texts(row, run.items) if row.kind == "control" else row.texts
 
 
 def mean_length(texts: Sequence[str]) -> float:
@@ -236,7 +234,7 @@ def profile(run: Comparison) -> ResultTable:
         cells = number(milliseconds), failed, *(number(own.get(k), ",d") for k in labels)
         lines.append(_line(row, *_describe(texts_of(run, row)), *cells))
     caption = "Time is the generator's alone, with any loading that it does on first use."
-    caption += " People: each item's first reference." if run.control_rows else ""
+    caption += " People: each item's first reference." if PEOPLE in run.controls else ""
     header = ["System", "Commonest phrase", "Words per text", "Vocabulary", "Distinct texts %"]
     header += ["Distinct bigrams %", "ms per item", "Failed", *labels]
     return ResultTable("profile", "Length, variety and speed", header, lines, caption, 2)

@@ -14,6 +14,7 @@ from statistics import fmean
 from nlgkit.english.splitting import split
 from nlgkit.errors import Failure, PluginError, UsageError, unknown
 from nlgkit.eval.comparison import Buckets, Comparison, SystemRow
+from nlgkit.eval.faults import FaultFinder
 from nlgkit.eval.inputs.aligning import common_items, gather, make_corpus
 from nlgkit.eval.inputs.reading import Boxes, Outputs, References, read_texts
 from nlgkit.eval.inputs.suspicions import suspicions
@@ -27,7 +28,13 @@ from nlgkit.eval.report.page import GALLERY_ITEMS, REPORT
 from nlgkit.eval.runs.entrants import Generators, check_names, generate, start_generators
 from nlgkit.eval.runs.folder import check_folder, write_run
 from nlgkit.eval.scoring.controls import make_controls
-from nlgkit.eval.scoring.evaluate import MetricLike, check_sampling, choose_metrics, evaluate
+from nlgkit.eval.scoring.evaluate import (
+    DEFAULTS,
+    MetricLike,
+    check_sampling,
+    choose_metrics,
+    evaluate,
+)
 from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.facts import is_factual
@@ -36,7 +43,7 @@ from nlgkit.formats.readings import together
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend import Settings
 from nlgkit.inputs import Input
-from nlgkit.plugin.base import Corpus, Item
+from nlgkit.plugin.base import Corpus, Item, Metric
 from nlgkit.plugin.options import paths_in
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
@@ -85,7 +92,7 @@ def compare(
     inputs += _files_in_specs(generators, wanted)
     if output is not None:
         check_folder(Path(output), inputs)
-    registry = Registry(plugins, (settings or Settings()).device, progress)
+    registry = Registry(plugins, settings, progress)
     entrants, failures = ([], []) if source is None else start_generators(registry, generators)
     check_names([*(row.name for row, _ in entrants), *systems])
     if not entrants and not systems:
@@ -110,11 +117,12 @@ def compare(
     for name, theirs in texts.items():
         rows.append(SystemRow(name, "file", f"Made elsewhere: {_named([systems[name]])}.", theirs))
 
+    chosen = choose_metrics(registry, wanted, corpus)
     result = evaluate(
         rows,
         corpus,
-        choose_metrics(registry, wanted, corpus),
-        controls=make_controls(registry, corpus, seed),
+        chosen,
+        controls=make_controls(registry, corpus, seed, rows),
         buckets=_buckets(corpus.items),
         samples=samples,
         seed=seed,
@@ -123,7 +131,7 @@ def compare(
     written = {row.name: row.texts for row in rows}
     result = replace(
         result,
-        rows=list(_in_full(result, corpus, progress)),
+        rows=list(_in_full(result, corpus, chosen, progress)),
         failures=(*registry.problems, *failures, *result.failures),
         left_out=tuple(left_out),
         readings=tuple(readings),
@@ -133,7 +141,7 @@ def compare(
         ),
         note=note,
         source="outputs made elsewhere" if source is None else _named(truth.paths),
-        _presenter=_Presenter([*inputs, *truth.paths], brief=not wanted),
+        _presenter=_Presenter([*inputs, *truth.paths], brief=not wanted or DEFAULTS in wanted),
     )
     if output is not None:
         result.save(output, progress=progress)
@@ -165,7 +173,9 @@ class _Presenter:
         if matrix := tables.identical(run):
             fitting = next((t for t in (matrix, matrix.numbered()) if fits(t, width)), None)
             parts.append(to_text(fitting, width) if fitting else findings.most_alike(run))
-        return "\n\n".join(filter(None, (*parts, findings.verdict(run))))
+        return "\n\n".join(
+            filter(None, (*parts, findings.verdict(run), findings.word_matching(run)))
+        )
 
     def html(self, run: Comparison, remarks: Sequence[str]) -> str:
         template = pages().get_template("report/notebook.html")
@@ -182,14 +192,21 @@ class _Presenter:
         return folder / REPORT
 
 
-def _in_full(run: Comparison, corpus: Corpus, progress: Progress | None) -> Iterator[SystemRow]:
+def _in_full(
+    run: Comparison, corpus: Corpus, metrics: Mapping[str, Metric], progress: Progress | None
+) -> Iterator[SystemRow]:
     """The rows as the report shows them. They keep no hold on the metrics, which may be large."""
     for done, row in enumerate(run.systems, 1):
-        pairs = enumerate(zip(row.texts, corpus.items, strict=True))
+        scored = [metric for label, metric in metrics.items() if row.scores[label].reason is None]
+        # Of two metrics of a kind, the first that was named speaks.
+        found = [m.faults(row.texts, corpus) for m in scored if isinstance(m, FaultFinder)]
+        missing = next((f.missing for f in found if f.missing), ())
+        clauses = next((f.clauses for f in found if f.clauses), None)
         marked = [
-            marks(text, item, corpus) if n < GALLERY_ITEMS else [] for n, (text, item) in pairs
+            marks(text, item, corpus, clauses[n] if clauses else None) if n < GALLERY_ITEMS else []
+            for n, (text, item) in enumerate(zip(row.texts, corpus.items, strict=True))
         ]
-        yield replace(row, marks=marked, item_scores=dict(row.item_scores))
+        yield replace(row, marks=marked, missing=missing, item_scores=dict(row.item_scores))
         if progress:
             progress("Marking words", done, len(run.systems))
     yield from (replace(row, item_scores={}) for row in run.control_rows)

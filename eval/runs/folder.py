@@ -199,6 +199,7 @@ def _records(run: Comparison, folder: Path) -> Iterator[dict[str, Any]]:
                     "text": row.texts[n],
                     "marks": row.marks[n],
                     "scores": [_rounded(row.item_scores[metric][n]) for metric in run.metrics],
+                    **({"missing": row.missing[n]} if row.missing else {}),
                 }
                 for row in run.systems
             ],
@@ -228,6 +229,7 @@ def _row(head: dict[str, Any], position: int, items: list[Any]) -> SystemRow:
         row,
         texts=[output["text"] for output in outputs],
         marks=[[(start, end, kind) for start, end, kind in output["marks"]] for output in outputs],
+        missing=[output["missing"] for output in outputs if "missing" in output],
         item_scores={m: [output["scores"][n] for output in outputs] for n, m in enumerate(metrics)},
     )
 

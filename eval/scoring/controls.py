@@ -1,4 +1,4 @@
-"""Control rows: people against each other, and two texts that ignore the input altogether."""
+"""Control rows: people against each other, two texts that ignore the input, and bare names."""
 
 from __future__ import annotations
 
@@ -10,9 +10,12 @@ from statistics import median_low
 
 import numpy as np
 
-from nlgkit.eval.comparison import PEOPLE, SystemRow
+from nlgkit.eval.comparison import BARE_NAMES, PEOPLE, SystemRow
+from nlgkit.facts import display
+from nlgkit.facts.tidying import tidied
 from nlgkit.plugin.base import Corpus, Item
 from nlgkit.plugin.registry import Registry
+from nlgkit.scene import is_placeholder
 
 TYPICAL, SALAD = "typical-reference", "word-salad"
 NAMES = (PEOPLE, TYPICAL, SALAD)
@@ -38,8 +41,31 @@ class Turn:
     counted: list[bool]
 
 
-def make_controls(registry: Registry, corpus: Corpus, seed: int) -> list[SystemRow]:
-    """The controls that the references allow."""
+def make_controls(
+    registry: Registry, corpus: Corpus, seed: int, systems: Sequence[SystemRow] = ()
+) -> list[SystemRow]:
+    """The controls that the references and scenes allow. A system may itself be `bare-names`."""
+    rows = _from_references(registry, corpus, seed)
+    is_taken = any(row.name == BARE_NAMES for row in systems)
+    if corpus.items and all(item.scene for item in corpus.items) and not is_taken:
+        about = "Each scene's nouns, names and values, with no predicate. It relates nothing."
+        rows.append(SystemRow(BARE_NAMES, "control", about))
+    return rows
+
+
+def control_texts(row: SystemRow, items: Sequence[Item]) -> list[str]:
+    """For people, each item's first reference."""
+    if row.name == BARE_NAMES:
+        return list(map(_bare_names, items))
+    return [item.references[0] if row.constant is None else row.constant for item in items]
+
+
+def _bare_names(item: Item) -> str:
+    entities = tidied(item.scene).entities if item.scene else ()
+    return ", ".join(display(entity) for entity in entities if not is_placeholder(entity.noun))
+
+
+def _from_references(registry: Registry, corpus: Corpus, seed: int) -> list[SystemRow]:
     if not corpus.items or not all(item.references for item in corpus.items):
         return []
     several = sum(len(item.references) > 1 for item in corpus.items)

@@ -21,6 +21,7 @@ from nlgkit.formats.ids import Keyed, some
 from nlgkit.formats.judgements import Judgement, read_judgements
 from nlgkit.formats.readings import Reading, doubt, together
 from nlgkit.formats.text import PathLike
+from nlgkit.frontend import Settings
 from nlgkit.inputs import Input
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
@@ -66,12 +67,13 @@ def correlate(
     synonyms: SynonymSource = None,
     plugins: Iterable[PathLike] = (),
     progress: Progress | None = None,
+    settings: Settings | None = None,
 ) -> Agreement:
     """Score the rated texts, and correlate the scores with the ratings, a judge to a pair.
 
     `systems` supplies the texts where the ratings name only the system that wrote them.
     """
-    registry = Registry(plugins)
+    registry = Registry(plugins, settings, progress)
     with together() as readings:
         judged = read_judgements(ratings, column)
         readings[0].matched = "id"
@@ -79,7 +81,7 @@ def correlate(
             {j.system for j in judged if j.text is None and j.system} & {*(systems or ())}
         )
         given = [read_texts((systems or {})[n], registry, f"the outputs of {n}") for n in wanted]
-        truth, given = gather(registry, references, scenes, boxes, given, progress=progress)
+        truth, given = gather(registry, references, scenes, boxes, given, settings, progress)
         if not truth.ids:
             raise UsageError("there is nothing to score against: give references, scenes or boxes")
         for file in truth.parts:

@@ -1,11 +1,7 @@
-"""Scores any number of systems on the same items, with controls, intervals and paired tests.
-
-Every call into a metric is checked here, since the metric may be anyone's.
-"""
+"""Scores any number of systems on the same items, with controls, intervals and paired tests."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,13 +11,12 @@ from typing import NoReturn
 import numpy as np
 
 from nlgkit import __version__
-from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError, UsageError, unknown
+from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError, UsageError
 from nlgkit.eval.comparison import PEOPLE, Buckets, Comparison, PairedTest, Score, SystemRow
-from nlgkit.eval.inputs.tokenizers import tokenizer
-from nlgkit.eval.scoring.controls import TYPICAL, turns, without
-from nlgkit.eval.scoring.significance import Floats, Sampled, paired_tests, resampled_totals
-from nlgkit.formats.ids import some
-from nlgkit.plugin.base import Corpus, Metric, Undefined
+from nlgkit.eval.scoring.controls import TYPICAL, Turn, control_texts, turns, without
+from nlgkit.eval.scoring.measuring import Measured, any_item_has, measure, sampled_scores, signature
+from nlgkit.eval.scoring.significance import Sampled, paired_tests
+from nlgkit.plugin.base import Corpus, Metric, SetMetric, Undefined
 from nlgkit.plugin.options import options_of, parse_spec
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
@@ -30,11 +25,8 @@ MAX_SAMPLES = 100_000
 
 MetricLike = str | Metric | type[Metric]
 
-_NEEDS = {
-    "references": lambda item: bool(item.references),
-    "scenes": lambda item: item.scene is not None,
-    "boxes": lambda item: item.objects is not None,
-}
+#: Among the metrics that are named, it stands for those that run when none is.
+DEFAULTS = "default"
 
 
 def evaluate(
@@ -56,11 +48,11 @@ def evaluate(
     for row in systems:
         sheet.add(row.name, row.texts, corpus)
     for row in controls:
-        if row.constant is None:
+        if row.name == PEOPLE:
             sheet.add_people(corpus)
         else:
-            others = without(corpus, row.constant) if row.name == TYPICAL else corpus
-            sheet.add(row.name, [row.constant] * len(corpus.items), others)
+            others = without(corpus, row.constant or "") if row.name == TYPICAL else corpus
+            sheet.add(row.name, control_texts(row, corpus.items), others)
     report("Scoring", total, total)
 
     tests: list[PairedTest] = []
@@ -99,7 +91,7 @@ class _Sheet:
     def __init__(self, metrics: Mapping[str, Metric], step: Callable[[], None]) -> None:
         self._step = step
         self.metrics = metrics
-        self.rows: dict[tuple[str, str], Floats] = {}
+        self.measured: dict[tuple[str, str], Measured] = {}
         self.scores: dict[tuple[str, str], Score] = {}
         self.failures: dict[str, Failure] = {}
 
@@ -107,8 +99,8 @@ class _Sheet:
         for label, metric in self.metrics.items():
             self._step()
             with self._guard(row, label):
-                self.scores[row, label] = Score(None, _signature(metric, corpus))
-                self.rows[row, label] = _statistics(metric, texts, corpus)
+                self.scores[row, label] = Score(None, signature(metric, corpus))
+                self.measured[row, label] = measure(metric, texts, corpus)
         self._total(row)
 
     def add_people(self, corpus: Corpus) -> None:
@@ -116,14 +108,14 @@ class _Sheet:
         for turn in turns(corpus):
             for label, metric in self.metrics.items():
                 key = PEOPLE, label
-                if key in self.scores and key not in self.rows:
-                    continue  # it failed on an earlier turn
+                if key in self.scores and (
+                    key not in self.measured or isinstance(metric, SetMetric)
+                ):
+                    continue  # it failed on an earlier turn, or takes one text an item
                 with self._guard(*key):
                     if key not in self.scores:
-                        self.scores[key] = Score(None, _signature(metric, turn.corpus))
-                    rows = _statistics(metric, turn.texts, turn.corpus)
-                    total = self.rows.setdefault(key, np.zeros((len(corpus.items), rows.shape[1])))
-                    total[turn.places] += rows * np.array(turn.counted)[:, None]
+                        self.scores[key] = Score(None, signature(metric, turn.corpus))
+                    self.measured[key] = _with_turn(self.measured.get(key), metric, turn, corpus)
         for label in self.metrics:
             self._step()
             self.scores.setdefault(
@@ -133,21 +125,20 @@ class _Sheet:
 
     def resample(self, label: str, samples: int, seed: int) -> dict[str, Sampled]:
         """Gives the metric's scores their intervals."""
-        tables = {row: rows for (row, other), rows in self.rows.items() if other == label}
-        totals = resampled_totals(list(tables.values()), samples, seed) if tables else []
+        own = {row: found for (row, other), found in self.measured.items() if other == label}
+        each = sampled_scores(list(own.values()), samples, seed) if own else []
         sampled = {}
-        for (row, rows), sums in zip(tables.items(), totals, strict=True):
+        for (row, found), scores in zip(own.items(), each, strict=True):
             score = self.scores[row, label]
             assert score.score is not None
-            scores = [_score_or_none(self.metrics[label], s) for s in sums.tolist()]
-            sampled[row] = Sampled(rows, score.score, np.array(scores, dtype=np.float64))
+            sampled[row] = Sampled(found.rows, score.score, scores)
             low, high = sampled[row].interval()
             self.scores[row, label] = replace(score, low=low, high=high)
         return sampled
 
     def scored(self, row: SystemRow, items: int, buckets: Buckets) -> SystemRow:
-        own = {label: self.rows.get((row.name, label)) for label in self.metrics}
-        parts = _PartScores(self.metrics, own, items, row.kind == "control" and row.name == PEOPLE)
+        own = {label: self.measured.get((row.name, label)) for label in self.metrics}
+        parts = _PartScores(own, items, row.kind == "control" and row.name == PEOPLE)
         groups = buckets.members.values()
         return replace(
             row,
@@ -157,11 +148,10 @@ class _Sheet:
         )
 
     def _total(self, row: str) -> None:
-        for label, metric in self.metrics.items():
-            if (row, label) in self.rows:
+        for label in self.metrics:
+            if found := self.measured.get((row, label)):
                 with self._guard(row, label):
-                    score = _combined(metric, self.rows[row, label].sum(axis=0).tolist())
-                    self.scores[row, label] = replace(self.scores[row, label], score=score)
+                    self.scores[row, label] = replace(self.scores[row, label], score=found.total())
 
     @contextmanager
     def _guard(self, row: str, label: str) -> Iterator[None]:
@@ -174,44 +164,54 @@ class _Sheet:
         except PLUGIN_FAULTS as error:
             failure = Failure.of(label, error, f"the metric {label} failed")
             reason = self.failures.setdefault(label, failure).message
-        self.rows.pop((row, label), None)
-        signature = self.scores[row, label].signature if (row, label) in self.scores else label
-        self.scores[row, label] = Score(None, signature, reason)
+        self.measured.pop((row, label), None)
+        signed = self.scores[row, label].signature if (row, label) in self.scores else label
+        self.scores[row, label] = Score(None, signed, reason)
+
+
+def _with_turn(earlier: Measured | None, metric: Metric, turn: Turn, corpus: Corpus) -> Measured:
+    if isinstance(metric, SetMetric):
+        if "references" not in metric.needs:
+            return measure(metric, [item.references[0] for item in corpus.items], corpus)
+        if len(turn.places) < len(corpus.items):
+            raise Undefined("some items have only one reference")
+        return measure(metric, turn.texts, turn.corpus)
+    rows = measure(metric, turn.texts, turn.corpus).rows
+    total = earlier.rows if earlier else np.zeros((len(corpus.items), rows.shape[1]))
+    total[turn.places] += rows * np.array(turn.counted)[:, None]
+    return Measured(metric, total)
 
 
 @dataclass(frozen=True, eq=False)
 class _PartScores(Mapping[str, list[float | None]]):
-    """By metric, each item's score as if it were the whole set; CIDEr keeps the set's weights.
+    """By metric, each item's own score; CIDEr keeps the set's weights.
 
     They are worked out on demand, since most callers of `score` want only the totals.
     """
 
-    metrics: Mapping[str, Metric]
-    statistics: Mapping[str, Floats | None]
+    measured: Mapping[str, Measured | None]
     size: int
     is_people: bool
 
     def __getitem__(self, label: str) -> list[float | None]:
-        if (rows := self.statistics[label]) is None:
+        if (found := self.measured[label]) is None:
             return [None] * self.size
-        return [self._score(label, totals) for totals in rows.tolist()]
+        return [None if self._lacks(found, [n]) else one for n, one in enumerate(found.each())]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.metrics)
+        return iter(self.measured)
 
     def __len__(self) -> int:
-        return len(self.metrics)
+        return len(self.measured)
 
     def of(self, label: str, places: Sequence[int]) -> float | None:
         """The score of some of the items together."""
-        if (rows := self.statistics[label]) is None:
-            return None
-        return self._score(label, rows[list(places)].sum(axis=0).tolist())
+        found = self.measured[label]
+        return None if found is None or self._lacks(found, places) else found.some(places)
 
-    def _score(self, label: str, totals: Sequence[float]) -> float | None:
-        if self.is_people and not any(totals):
-            return None  # an item with one reference, which has no other to be scored against
-        return _score_or_none(self.metrics[label], totals)
+    def _lacks(self, found: Measured, places: Sequence[int]) -> bool:
+        """An item with one reference has no other to be scored against."""
+        return self.is_people and not found.rows[list(places)].any()
 
 
 def choose_metrics(
@@ -221,14 +221,19 @@ def choose_metrics(
     named = (
         [choices] if isinstance(choices, str | Metric) or callable(choices) else [*(choices or ())]
     )
-    wanted = named or [name for name, cls in registry.metrics.items() if _is_default(cls, corpus)]
+    wanted: list[MetricLike] = []
+    for choice in named or [DEFAULTS]:
+        if choice == DEFAULTS and not (named and DEFAULTS in registry.metrics):
+            wanted += (name for name, cls in registry.metrics.items() if _is_default(cls, corpus))
+        else:
+            wanted.append(choice)
     chosen: dict[str, Metric] = {}
     for choice in (c for at, c in enumerate(wanted) if c not in wanted[:at]):
-        label, metric = _start(registry, choice, asked=bool(named))
+        label, metric = _start(registry, choice, asked=choice in named)
         if chosen.setdefault(label, metric) is not metric:
             raise UsageError(f"two metrics are called {label!r}; name one, as in LABEL={label}")
     # Hallucination is measured against true boxes too, where there are any.
-    if "hallucination" in chosen and _any_item_has(["boxes"], corpus):
+    if "hallucination" in chosen and any_item_has(["boxes"], corpus):
         for name in ("chair-s", "chair-i"):
             chosen.setdefault(*registry.metric(name))
     return chosen
@@ -251,7 +256,7 @@ def _is_default(cls: type[Metric], corpus: Corpus) -> bool:
         return False
     try:
         # One that only some items lack the means for stays in, to say which.
-        return _any_item_has(cls.needs, corpus)
+        return any_item_has(cls.needs, corpus)
     except PLUGIN_FAULTS:
         return True  # it fails again when it runs, and is reported then
 
@@ -264,82 +269,3 @@ def _start(registry: Registry, choice: MetricLike, asked: bool) -> tuple[str, Me
             raise
         label = parse_spec(choice).label if isinstance(choice, str) else getattr(choice, "name", "")
         return label or repr(choice), _Broken(error)
-
-
-def _any_item_has(needs: Sequence[str], corpus: Corpus) -> bool:
-    """Whether each of the needs is met by at least one item."""
-    return all(len(corpus.once(_without, need)) < len(corpus.items) for need in needs)
-
-
-def _statistics(metric: Metric, texts: Sequence[str], corpus: Corpus) -> Floats:
-    """The metric's rows, one an item."""
-    for need in metric.needs:
-        if not _any_item_has([need], corpus):
-            raise Undefined(f"it needs {need}, and none were given")
-        if without := corpus.once(_without, need):
-            raise Undefined(f"it needs {need}, and there are none for {some(without)}")
-    if _is_lowered(metric, corpus):
-        texts, corpus = [text.lower() for text in texts], corpus.once(_lowered)
-    elif corpus.lowercase:
-        corpus = corpus.once(_cased)
-    given = metric.statistics(tuple(texts), corpus)
-    try:
-        rows = np.asarray(given).astype(np.float64, casting="same_kind")
-    except (TypeError, ValueError) as error:
-        raise PluginError(
-            "it gave something other than numbers, or rows of unequal length"
-        ) from error
-    if rows.ndim != 2 or len(rows) != len(texts) or not rows.size:
-        raise PluginError(f"it must give one row of numbers for each of the {len(texts):,} texts")
-    if bad := [corpus.items[at].id for at in np.flatnonzero(~np.isfinite(rows).all(axis=1))]:
-        raise PluginError(f"it gave no finite number for {some(bad)}")
-    return rows
-
-
-def _is_lowered(metric: Metric, corpus: Corpus) -> bool:
-    """A metric that judges by scenes or boxes alone keeps the capitals, which tell it of names."""
-    return corpus.lowercase and ("references" in metric.needs or not metric.needs)
-
-
-def _lowered(corpus: Corpus) -> Corpus:
-    items = (replace(i, references=tuple(map(str.lower, i.references))) for i in corpus.items)
-    return replace(corpus, items=tuple(items))
-
-
-def _cased(corpus: Corpus) -> Corpus:
-    return replace(corpus, tokens=tokenizer(corpus.tokenizer), lowercase=False)
-
-
-def _combined(metric: Metric, totals: Sequence[float]) -> float:
-    """The score from summed rows."""
-    score = float(metric.combine(totals))
-    if not math.isfinite(score):
-        raise PluginError(f"its score is {score}")
-    return score
-
-
-def _score_or_none(metric: Metric, totals: Sequence[float]) -> float | None:
-    """The score of a part of a set that has one. A part may have none, as when it sums to 0/0."""
-    try:
-        return _combined(metric, totals)
-    except PLUGIN_FAULTS:
-        return None
-
-
-def _signature(metric: Metric, corpus: Corpus) -> str:
-    """The metric's name and everything that changes its score."""
-    settings = dict(metric.settings(corpus))
-    if _is_lowered(metric, corpus):
-        settings["case"] = "lc"
-    if "references" in metric.needs:
-        counts = {len(item.references) for item in corpus.items}
-        settings = {"nrefs": counts.pop() if len(counts) == 1 else "var"} | settings
-    parts = [f"{key}:{value}" for key, value in settings.items()]
-    name = getattr(metric, "name", type(metric).__name__)
-    return "|".join([name, *parts, f"nlgkit:{__version__}"])
-
-
-def _without(corpus: Corpus, need: str) -> list[str]:
-    if need not in _NEEDS:
-        raise PluginError(f"`needs` must be a tuple of names: {unknown('need', need, _NEEDS)}")
-    return [item.id for item in corpus.items if not _NEEDS[need](item)]

@@ -17,6 +17,7 @@ from nlgkit.eval.scoring.evaluate import MetricLike, check_sampling, choose_metr
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.formats.readings import Reading, together
 from nlgkit.formats.text import PathLike
+from nlgkit.frontend import Settings
 from nlgkit.inputs import Input
 from nlgkit.plugin.registry import Registry
 from nlgkit.progress import Progress
@@ -86,6 +87,7 @@ def score(
     seed: int = 0,
     plugins: Iterable[PathLike] = (),
     progress: Progress | None = None,
+    settings: Settings | None = None,
 ) -> Scores:
     """Score `outputs`: a file, a list of texts, or a dict from ids to texts.
 
@@ -97,13 +99,13 @@ def score(
     if samples is None:
         samples = 0 if baseline is None else DEFAULT_SAMPLES
     check_sampling(samples, seed)
-    registry = Registry(plugins)
+    registry = Registry(plugins, settings, progress)
     with together() as readings:
         given = [read_texts(outputs, registry)]
         given += [] if baseline is None else [read_texts(baseline, registry, "the baseline")]
-        truth, given = gather(registry, references, scenes, boxes, given, progress=progress)
-        if controls and truth.references is None:
-            raise UsageError("the control rows are made from references; give some")
+        truth, given = gather(registry, references, scenes, boxes, given, settings, progress)
+        if controls and truth.references is None and truth.scenes is None:
+            raise UsageError("the control rows are made from references or scenes; give some")
         ours = truth.with_ids(given[0])
         aligner = Aligner(list(ours.values), ours.has_ids)
         items = aligner.items(truth)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +49,12 @@ def resampled_totals(tables: Sequence[Floats], samples: int, seed: int) -> list[
             sample[:] = np.bincount(random.integers(items, size=items), minlength=items)
         totals[start : start + step] = weights @ rows
     return np.hsplit(totals, np.cumsum([table.shape[1] for table in tables])[:-1])
+
+
+def halves(items: int, samples: int, seed: int) -> Iterator[list[int]]:
+    """Drawn without repeats, a half's mean varies just as much as a bootstrap sample's."""
+    random = np.random.default_rng(seed)
+    return (random.permutation(items)[: items // 2].tolist() for _ in range(samples))
 
 
 def paired_tests(

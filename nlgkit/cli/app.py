@@ -27,6 +27,7 @@ _COMMANDS = {
     "rate": "Serve a page where people rate a run's texts.",
     "report": "Write a run's report again, with its ratings.",
     "correlate": "Measure metrics against people's ratings.",
+    "audit": "Show which planted errors each metric notices.",
     "inspect": "Show how a file would be read.",
     "accuracy": "Measure scenes against true boxes and references.",
     "plugins": "List, create and check plugins.",
@@ -35,6 +36,7 @@ _COMMANDS = {
 }
 # A command is the function of its name in one of these modules.
 _HOMES = {
+    "audit": "audit",
     "generate": "generate",
     "inspect": "inspect",
     "photos": "describe parse accuracy cache",

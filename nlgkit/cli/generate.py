@@ -60,7 +60,7 @@ def generate(
         redirect_stdout(sys.stderr),  # a plugin's print() must not land among the results
         progress() as report,
     ):
-        registry = Registry(plugin, settings.device, report)
+        registry = Registry(plugin, settings, report)
         label, chosen = registry.generator(spec)
         scenes = load(inputs, registry, settings, report).scenes
         for done, item in enumerate(stream(label, chosen, scenes), 1):

@@ -1,4 +1,4 @@
-"""The flags that say how photos are parsed, for every command that takes photos."""
+"""The flags that say how photos are parsed and where models run."""
 
 from __future__ import annotations
 
@@ -28,9 +28,9 @@ _FLAGS: dict[str, Any] = {
     ],
     "jobs": Annotated[
         int | None,
-        typer.Option("--jobs", "-j", metavar="N", help="Photos at a time.  [default: all cores]"),
+        typer.Option("--jobs", "-j", metavar="N", help="Cores to use.  [default: all]"),
     ],
-    "cache": Annotated[bool, typer.Option(help="Read and fill the cache of parsed photos.")],
+    "cache": Annotated[bool, typer.Option(help="Read and fill the caches of photos and scores.")],
     "scheduler": Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run the networks on this Dask cluster.")
     ],
@@ -45,10 +45,18 @@ _FLAGS: dict[str, Any] = {
 
 def with_photo_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the flags; it receives them as its `settings` parameter."""
+    return _with(_FLAGS, command)
 
+
+def with_running_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The same, with only the flags that say where models run."""
+    return _with({name: _FLAGS[name] for name in ("device", "jobs", "cache", "scheduler")}, command)
+
+
+def _with(flags: dict[str, Any], command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
-        settings = Settings(**{name: arguments.pop(name) for name in _FLAGS})
+        settings = Settings(**{name: arguments.pop(name) for name in flags})
         command(**arguments, settings=settings)
 
     own = inspect.signature(command, eval_str=True).parameters
@@ -56,7 +64,7 @@ def with_photo_options(command: Callable[..., None]) -> Callable[..., None]:
         inspect.Parameter(
             name, inspect.Parameter.KEYWORD_ONLY, default=getattr(Settings, name), annotation=flag
         )
-        for name, flag in _FLAGS.items()
+        for name, flag in flags.items()
     ]
     # Typer reads a command's flags from these two attributes.
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

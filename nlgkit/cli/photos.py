@@ -43,7 +43,7 @@ def describe(
     generators, failures = [], []
     several = len(photos) > 1 or photos[0].is_dir()
     with progress() as report:
-        registry = Registry(plugin, settings.device, report)
+        registry = Registry(plugin, settings, report)
         for spec in specs:
             try:
                 generators.append(registry.generator(spec))
@@ -165,6 +165,7 @@ PARTS = {
     "photos": f"{_HEX * 16}/{_HEX * 2}/{_HEX * 62}.json",
     "networks": f"*-{_HEX * 16}.onnx",
     "corpora": f"*{_HEX * 16}*.spacy",
+    "scores": f"{_HEX * 16}.sqlite",
     "llm": f"*/{_HEX * 16}*.json",
 }
 
@@ -172,7 +173,7 @@ PARTS = {
 def cache(
     action: Annotated[Literal["show", "clear"], typer.Argument(metavar="[show|clear]")] = "show",
     everything: Annotated[
-        bool, typer.Option("--all", help="Also networks, corpora and LLM replies.")
+        bool, typer.Option("--all", help="Also networks, corpora, scores and LLM replies.")
     ] = False,
 ) -> None:
     """Show the cache, or clear its parsed photos. NLGKIT_CACHE moves it."""

@@ -14,8 +14,10 @@ import typer
 
 import nlgkit
 from nlgkit.cli.common import DebugOption, PluginOption, finish, progress, say, warn
+from nlgkit.cli.photo_options import with_running_options
 from nlgkit.errors import Failure, InputError
 from nlgkit.eval.inputs.tokenizers import TokenizerName
+from nlgkit.frontend import Settings
 
 if TYPE_CHECKING:
     from nlgkit.eval.comparison import Score
@@ -33,12 +35,12 @@ MetricOption = Annotated[
         "--metric",
         "-m",
         metavar="METRIC",
-        help="May be repeated.  [default: all that the input allows, but semantic]",
+        help="May be repeated.  [default: those of `-m default`, which need no download]",
     ),
 ]
 ScenesOption = Annotated[
     Path | None,
-    typer.Option("--scenes", metavar="FILE", help="The triples, for coverage and hallucination."),
+    typer.Option("--scenes", metavar="FILE", help="The triples or photos that the texts tell."),
 ]
 BoxesOption = Annotated[
     Path | None,
@@ -74,7 +76,9 @@ def _columns(lines: Sequence[Sequence[str]], notes: Sequence[str]) -> str:
     )
 
 
+@with_running_options
 def score(
+    settings: Settings,
     outputs: Annotated[
         Path, typer.Argument(metavar="OUTPUTS", help="One system's texts, or - for stdin.")
     ],
@@ -90,7 +94,7 @@ def score(
         typer.Option(metavar="FILE", help="Another system's outputs, for paired tests."),
     ] = None,
     controls: Annotated[
-        bool, typer.Option("--controls", help="Score people and two fixed texts too.")
+        bool, typer.Option("--controls", help="Score people, two fixed texts and bare names too.")
     ] = False,
     samples: Annotated[
         int | None,
@@ -127,6 +131,7 @@ def score(
             seed=seed,
             plugins=plugin or (),
             progress=report,
+            settings=settings,
         )
     warn(scores.warnings, scores.readings)
     count = len(scores.ids)
@@ -177,7 +182,9 @@ def _number(score: Score) -> str:
     )
 
 
+@with_running_options
 def correlate(
+    settings: Settings,
     ratings: Annotated[
         Path,
         typer.Argument(
@@ -221,6 +228,7 @@ def correlate(
             synonyms=synonyms,
             plugins=plugin or (),
             progress=report,
+            settings=settings,
         )
     warn(agreement.warnings, agreement.readings)
     say(" ".join([f"Scored {agreement.texts:,} rated texts.", *agreement.left_out]))

@@ -21,11 +21,11 @@ SUFFIXES = (
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How photos are parsed. Each model is a file from `nlgkit train`, or None for ours."""
+    """How photos are parsed, and where models run. Each model is a file from `nlgkit train`."""
 
     precision: Precision = "auto"
     device: str = "cpu"  # an ONNX Runtime provider
-    jobs: int | None = None  # photos at a time; None is one for each core
+    jobs: int | None = None  # photos or batches at a time; None is one for each core
     cache: bool = True
     scheduler: str | None = None  # the address of a Dask scheduler
     networks: PathLike | None = None  # a folder that holds DETR's and DINOv2's weights

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -21,6 +22,9 @@ R = TypeVar("R")
 
 #: The revisions that the docs' figures are from. Any other model is pinned when it is first used.
 PINNED = {
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
+    "google/siglip-base-patch16-224": "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
     "google/flan-t5-base": "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     "google/flan-t5-small": "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
 }
@@ -50,9 +54,8 @@ class Pretrained:
                 f"{os.fspath(name)} needs transformers and PyTorch: "
                 'run `pip install ".[neural]"` in the nlgkit folder, or `make neural`'
             )
-        usual, self._progress = placement.get()
-        wanted = (device or usual).lower().removesuffix("executionprovider")
-        self.device = _DEVICES.get(wanted, wanted)
+        self._progress = placement.get().progress
+        self.device = torch_device(device or placement.get().device)
         if self.device != "cpu":
             self._check_device()
         self._name = os.path.expanduser(name)  # noqa: PTH111
@@ -64,6 +67,7 @@ class Pretrained:
         else:
             raise UsageError(f"{self._name!r} is neither a model's folder nor a name on the hub")
         self._loaded: dict[str, Any] = {}
+        self._loading = threading.Lock()
 
     @cached_property
     def identity(self) -> str:
@@ -76,11 +80,12 @@ class Pretrained:
 
     def load(self, auto: str) -> Any:
         """By one of transformers' classes: `AutoConfig`, `AutoTokenizer`, `AutoModel` and so on."""
-        if auto not in self._loaded:
-            try:
-                self._loaded[auto] = self._load(auto)
-            except NlgkitError as error:  # kept, so that it is not tried again for every item
-                self._loaded[auto] = error
+        with self._loading:
+            if auto not in self._loaded:
+                try:
+                    self._loaded[auto] = self._load(auto)
+                except NlgkitError as error:  # kept, so that it is not tried again for every item
+                    self._loaded[auto] = error
         if isinstance(found := self._loaded[auto], NlgkitError):
             raise found.with_traceback(None)
         return found
@@ -101,7 +106,7 @@ class Pretrained:
         results: dict[int, R] = {}
         for start in range(0, len(order), size):
             batch = order[start : start + size]
-            with _quiet(), torch.inference_mode():
+            with quiet(), torch.inference_mode():
                 try:
                     results.update(zip(batch, work([items[at] for at in batch]), strict=True))
                 except torch.OutOfMemoryError:
@@ -136,7 +141,7 @@ class Pretrained:
                 # Half precision is slow on most processors, and rounds differently on each.
                 options["dtype"] = "float32" if self.device == "cpu" else "auto"
                 options["output_loading_info"] = True
-            with _quiet():
+            with quiet():
                 found = self._local_first(getattr(transformers, auto), options, is_network)
             return self._whole(*found).to(self.device).eval() if is_network else found
         except NlgkitError:
@@ -185,6 +190,11 @@ class Pretrained:
             ) from None
 
 
+def torch_device(device: str) -> str:
+    wanted = device.lower().removesuffix("executionprovider")
+    return _DEVICES.get(wanted, wanted)
+
+
 def _notes(name: str) -> Path:
     return cache_dir() / "revisions" / safe_name(name)
 
@@ -206,7 +216,7 @@ def _pinned(name: str, revision: str | None) -> str:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """transformers' own advice and bars are for whoever calls it, and are restored for them."""
     from transformers.utils import logging
 

@@ -133,12 +133,31 @@ class Metric:
             raise Undefined("no item has a value")
         return total / count
 
+    def combine_item(self, row: Sequence[float]) -> float:
+        """One item's own score, from its row. By default, that of a set of one."""
+        return self.combine(row)
+
     def settings(self, corpus: Corpus) -> dict[str, object]:
         """Everything that changes the score, for its signature. By default, the options."""
         from inspect import signature
 
         options = signature(type(self)).parameters
         return {name: getattr(self, name) for name in options if hasattr(self, name)}
+
+
+class SetMetric(Metric):
+    """A metric that is no sum over items, such as distinct-n. Give it a `name` and `score_set`.
+
+    Its intervals and tests come from random halves of the items, since a bootstrap repeats some.
+    """
+
+    def parts(self, texts: Sequence[str], corpus: Corpus) -> Sequence[Any]:
+        """What `score_set` needs of each item, worked out once. By default, its text."""
+        return texts
+
+    def score_set(self, parts: Sequence[Any]) -> float:
+        """The score of any of the items together, as it is to be shown."""
+        raise NotImplementedError("a SetMetric defines score_set(self, parts)")
 
 
 class Reader(ABC):

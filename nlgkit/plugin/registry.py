@@ -11,7 +11,7 @@ from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pluggy
 
@@ -25,12 +25,15 @@ from nlgkit.errors import (
     unknown,
 )
 from nlgkit.formats.text import PathLike
-from nlgkit.placement import placement
+from nlgkit.placement import Placement, placement
 from nlgkit.plugin import hooks
 from nlgkit.plugin.base import Generator, Metric, Planner, Reader
 from nlgkit.plugin.options import convert_options, options_of, parse_spec
 from nlgkit.progress import Progress
 from nlgkit.scene import Scene
+
+if TYPE_CHECKING:
+    from nlgkit.frontend import Settings
 
 T = TypeVar("T")
 
@@ -42,15 +45,17 @@ _ORDER = ("glue", "template", "simplenlg", "compose", "triples")
 
 
 class Registry:
-    """The installed plugins, and the one-file `plugins` given. Their models run on `device`."""
+    """The installed plugins, and the one-file `plugins` given. `settings` place their models."""
 
     def __init__(
         self,
         plugins: PathLike | Iterable[PathLike] | None = (),
-        device: str = "cpu",
+        settings: Settings | None = None,
         progress: Progress | None = None,
     ) -> None:
-        self._placement = device, progress
+        self._placement = Placement(progress=progress)
+        if s := settings:
+            self._placement = Placement(s.device, progress, s.jobs, s.scheduler, s.cache)
         files = [plugins] if isinstance(plugins, str | os.PathLike) else plugins or ()
         #: `problems` grows as each kind is first asked for, since only then is its hook called.
         self._manager, self._plugin_origins, self.problems = _load_plugins(files)

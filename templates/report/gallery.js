@@ -1,11 +1,12 @@
 // The gallery. Only one page of items is in the document at a time, however long the run.
 const PAGE = 20;
+const FAULTS = { u: "Not supported", c: "Contradicted" };
 
 function markedText({ text, marks }) {
   const letters = [...text]; // marks count characters, as Python does, not UTF-16 units
   const piece = (start, end) => letters.slice(start, end).join("");
   const marked = marks.map(([start, end, kind], n) => [
-    piece(n ? marks[n - 1][1] : 0, start), el("mark", { class: kind }, piece(start, end)),
+    piece(n ? marks[n - 1][1] : 0, start), el("mark", { class: kind, title: FAULTS[kind] }, piece(start, end)),
   ]);
   return [...marked.flat(), piece(marks.at(-1)?.[1] ?? 0)];
 }
@@ -15,7 +16,9 @@ function outputView(row, output, m) {
     : output.text.trim() ? markedText(output) : el("i", { class: "soft" }, "empty");
   return el("div", { class: "output" },
     el("span", { class: "name swatch", style: { "--colour": row.colour } }, row.name),
-    el("span", { class: "text", dir: "auto" }, text),
+    el("div", { class: "said" },
+      el("span", { class: "text", dir: "auto" }, text),
+      output.missing && el("div", { class: "missing" }, el("span", { class: "label" }, "Not stated"), factsView(output.missing))),
     el("span", { class: "score" }, output.scores[m]?.toFixed(1),
       output.rating != null && el("small", {}, `rated ${output.rating.toFixed(1)}`)));
 }

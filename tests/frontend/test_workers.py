@@ -8,7 +8,7 @@ from distributed import LocalCluster
 
 import nlgkit
 from nlgkit import Settings, UsageError
-from nlgkit.frontend import workers
+from nlgkit.models import machines
 
 
 def test_a_killed_worker_changes_nothing(photos, cache):
@@ -40,7 +40,7 @@ def test_a_killed_worker_changes_nothing(photos, cache):
 
 
 def test_a_scheduler_that_is_not_there(photos, monkeypatch):
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(machines, "CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         settings = Settings(scheduler=f"127.0.0.1:{silent.getsockname()[1]}")

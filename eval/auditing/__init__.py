@@ -1,0 +1,1 @@
+"""Planting errors in true texts, to see which of them each metric notices."""
