@@ -197,7 +197,10 @@ class NameFinder:
 
     def __init__(self, text: str) -> None:
         self._text, self._amounts = text, quantities(text)
-        self._keys = {*_keys(text), *(_key(f"{amount.values[0]:f}") for amount in self._amounts)}
+        self._keys = {
+            *name_keys(text),
+            *(_key(f"{amount.values[0]:f}") for amount in self._amounts),
+        }
 
     def mentions(self, entity: Entity) -> bool:
         """Whether it has all the name's words, in any order, or any usual form of it."""
@@ -220,8 +223,8 @@ class NameFinder:
 
     def _has_initials(self, name: str) -> bool:
         """`US Navy` for `United States Navy`, or the other way about."""
-        keys, written = set(_keys(name)), _acronyms(self._text)
-        shortened = (set(_keys(name[a:b])) for short, a, b in _runs(name) if short in written)
+        keys, written = set(name_keys(name)), _acronyms(self._text)
+        shortened = (set(name_keys(name[a:b])) for short, a, b in _runs(name) if short in written)
         spelt_out = ({_key(s)} for s, _, _ in _runs(self._text) if s in _acronyms(name))
         return any(keys - part <= self._keys for part in chain(shortened, spelt_out))
 
@@ -229,9 +232,9 @@ class NameFinder:
 @lru_cache(maxsize=2**14)
 def _spellings(name: str) -> list[frozenset[str]]:
     """The keys of a name, and of the name with each other word for a place in it."""
-    keys = frozenset(_keys(name))
+    keys = frozenset(name_keys(name))
     places = (place for place in _PLACES if place in name.lower())
-    return [keys, *(keys - {*_keys(p)} | {other} for p in places for other in _PLACES[p])]
+    return [keys, *(keys - {*name_keys(p)} | {other} for p in places for other in _PLACES[p])]
 
 
 def _amount(name: str) -> Quantity | None:
@@ -293,19 +296,22 @@ def _supported(scene: Scene) -> tuple[set[str], list[Quantity], set[str]]:
         amounts += quantities(name)
         acronyms |= _acronyms(name)
     for relation in scene.relations:
-        known.update(_keys(" ".join([relation.predicate, *predicate_words(relation.predicate)])))
+        known.update(
+            name_keys(" ".join([relation.predicate, *predicate_words(relation.predicate)]))
+        )
     return known, amounts, acronyms
 
 
 @lru_cache(maxsize=2**14)
 def _entity_keys(noun: str, name: str, modifiers: tuple[str, ...]) -> tuple[str, ...]:
     written = " ".join((noun, name, *modifiers))
-    keys = [*_keys(written), *_initials(name), *map(_key, re.findall(r"\d+", written))]
+    keys = [*name_keys(written), *_initials(name), *map(_key, re.findall(r"\d+", written))]
     keys += chain(*_spellings(name), (_key(short) for short, _, _ in _runs(name)))
     return (*keys, *(key[:3] for key in keys if key.isalpha()))  # "Nov" for "November"
 
 
-def _keys(text: str) -> list[str]:
+def name_keys(text: str) -> list[str]:
+    """Its numbers, and the starts of its words, by which names are compared."""
     joined = _INNER_DOT.sub("", text)
     words = (joined[start:end] for start, end in _words_and_numbers(joined))
     return [_key(word) for word in words if word.casefold() not in _SMALL]
@@ -331,7 +337,7 @@ def _initials(name: str) -> list[str]:
     return [_key(initials)] if initials else []
 
 
-_PLACES = {place: _keys(words) for place, words in WORDS["places"].items()}
+_PLACES = {place: name_keys(words) for place, words in WORDS["places"].items()}
 
 
 def unsupported(text: str, scene: Scene, corpus: Corpus) -> list[Span]:

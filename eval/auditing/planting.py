@@ -15,11 +15,11 @@ from typing import TypeVar
 
 from nlgkit import Entity, Scene, english
 from nlgkit.english import classes, lexicon, verbs
-from nlgkit.eval.clauses import Span, claims
-from nlgkit.eval.grounding import Term, read
-from nlgkit.eval.passage import Passage
-from nlgkit.eval.roles import is_mutual
-from nlgkit.eval.statements import called
+from nlgkit.eval.grounding import Span, Term, read
+from nlgkit.eval.meaning.clauses import claims
+from nlgkit.eval.meaning.passage import Passage
+from nlgkit.eval.meaning.roles import has_roles
+from nlgkit.eval.meaning.statements import called
 from nlgkit.facts.values import MONTHS, is_factual, sort_of
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ class Plot:
         """Not those within a longer name."""
         if entity.kind in ("thing", "stuff"):
             return self.passage.places(entity)
-        return [span for span, other in self.passage.mentions if other.noun == entity.noun]
+        return self.passage.named_at(entity)
 
     def edited(self, *edits: tuple[Span, str]) -> str:
         """The text as it was written, but for these stretches, and for an `a` before them."""
@@ -97,10 +97,7 @@ def values_by_predicate(scenes: Iterable[Scene]) -> dict[str, list[Entity]]:
 def roles_swapped(plot: Plot) -> str | None:
     pairs: list[tuple[Sequence[Span], Sequence[Span]]] = []
     for fact in plot.passage.assertions:
-        is_name = (
-            fact.object and fact.object.kind == "name" and sort_of(fact.object.noun) == "other"
-        )
-        if fact.object and is_name and not is_mutual(fact.predicate):
+        if fact.object and has_roles(plot.passage, fact):
             pairs.append((plot.places(fact.subject), plot.places(fact.object)))
     if not is_factual(plot.scene):
         nouns = [(n, term) for n, term in enumerate(plot.terms) if term.meaning.nouns]

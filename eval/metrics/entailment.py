@@ -2,30 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, product
+from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from nlgkit import Corpus, Relation, Scene, english
-from nlgkit.eval.clauses import Span
 from nlgkit.eval.faults import FaultFinder
-from nlgkit.eval.grounding import DIGEST
+from nlgkit.eval.grounding import DIGEST, Span
+from nlgkit.eval.meaning.passage import Passage
+from nlgkit.eval.meaning.roles import has_roles, is_mutual, reversals
+from nlgkit.eval.meaning.statements import WORDING, Assertion
 from nlgkit.eval.metrics.faithfulness import RULES, stated_facts
-from nlgkit.eval.passage import Passage
-from nlgkit.eval.roles import is_mutual, reversals
-from nlgkit.eval.statements import WORDING, Assertion
 from nlgkit.facts import is_factual
 from nlgkit.models.inference import Inference, local_model, short_identity, window
 from nlgkit.models.nli import probabilities
+from nlgkit.placement import placement
 
-DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
+K = TypeVar("K")
 
 #: What is given, and what may follow from it.
 Pair = tuple[str, str]
 
+DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 # Between these two probabilities of entailment, the credit goes evenly from 0 to 1.
 UNLIKELY, SURE = 0.1, 0.7
+# Only an answer as clear as this settles who did what, or shows a clause as contradicted.
+CLEAR = 0.9
+
+# The two metrics ask some of the same questions, and need only one copy of the model.
+_shared: WeakValueDictionary[object, Inference[Pair]] = WeakValueDictionary()
 
 
 class Answer(NamedTuple):
@@ -38,10 +45,18 @@ class Question(NamedTuple):
     """Whether any of the pairs holds. They are tried in order, until one does."""
 
     pairs: Sequence[Pair] = ()
-    #: The credit where the model neither accepts nor contradicts it. None: only `SURE` earns any.
+    #: The credit where the model neither accepts nor contradicts it. None: all or nothing.
     doubt: float | None = 0.0
+    sure: float = SURE
     #: The answer where there is no pair, since an exact check has settled it.
     settled: Answer = Answer(0.0)
+
+
+class Roles(NamedTuple):
+    """Of one text's facts: those that it clearly states, and where it turns others round."""
+
+    right: frozenset[Assertion]
+    turned: Mapping[Assertion, Sequence[Span]]
 
 
 class ByEntailment(FaultFinder):
@@ -51,22 +66,25 @@ class ByEntailment(FaultFinder):
     def __init__(
         self, model: str = DEBERTA, revision: str | None = None, label: str | None = None
     ) -> None:
-        self._model, self._label = local_model(model, revision), label
-        self._ask = Inference[Pair](self._model, probabilities, "Checking facts", label=label)
+        own = Inference[Pair](
+            local_model(model, revision), probabilities, "Checking facts", label=label
+        )
+        self._ask = _shared.setdefault((own.model.identity, label, placement.get()), own)
+        self._label = label
 
     def settings(self, corpus: Corpus) -> dict[str, object]:
         named = {"label": self._label} if self._label else {}
         fixed = {"wording": WORDING, "words": DIGEST, "rules": RULES}
-        return {"model": short_identity(self._model), **named, **fixed}
+        return {"model": short_identity(self._ask.model), **named, **fixed}
 
     def _passages(self, texts: Sequence[str], corpus: Corpus) -> list[Passage]:
-        size = window(self._model)
+        size = window(self._ask.model)
         pairs = zip(texts, corpus.items, strict=True)
         return [Passage(text, item.scene, size) for text, item in pairs if item.scene]
 
-    def _answers(self, questions: Sequence[Sequence[Question]]) -> list[list[Answer]]:
+    def _answers(self, questions: Sequence[Mapping[K, Question]]) -> list[dict[K, Answer]]:
         """All the first pairs go to the model together, then the second ones that are needed."""
-        flat = [question for own in questions for question in own]
+        flat = [question for own in questions for question in own.values()]
         seen: list[list[tuple[float, float]]] = [[] for _ in flat]
         waiting = [n for n, question in enumerate(flat) if question.pairs]
         while waiting:
@@ -74,15 +92,56 @@ class ByEntailment(FaultFinder):
             for n, (entailed, contradicted) in zip(waiting, rows, strict=True):
                 # Rounded, since the last digits depend on what else was in the batch.
                 seen[n].append((round(float(entailed), 2), round(float(contradicted), 2)))
-            waiting = [
-                n for n in waiting if seen[n][-1][0] < SURE and flat[n].pairs[len(seen[n]) :]
-            ]
+            unsure = (n for n in waiting if seen[n][-1][0] < flat[n].sure)
+            waiting = [n for n in unsure if len(seen[n]) < len(flat[n].pairs)]
         answers = map(_answer, flat, seen)
-        return [list(islice(answers, len(own))) for own in questions]
+        return [dict(zip(own, islice(answers, len(own)), strict=True)) for own in questions]
+
+    def _roles(self, passages: Sequence[Passage]) -> list[Roles]:
+        """A model that knows two names puts them the right way round itself, so it gets X and Y."""
+        turned = [{f: s for f in p.assertions if (s := _by_words(p, f))} for p in passages]
+        forwards = self._answers(
+            [
+                {f: _lettered(p, f) for f in p.assertions if f not in own and has_roles(p, f)}
+                for p, own in zip(passages, turned, strict=True)
+            ]
+        )
+        backwards = self._answers(
+            [
+                {f: _lettered(p, f, swapped=True) for f in own if own[f].credit < 0.5}
+                for p, own in zip(passages, forwards, strict=True)
+            ]
+        )
+        for passage, own, answers in zip(passages, turned, backwards, strict=True):
+            own |= {f: [passage.between(f)] for f, answer in answers.items() if answer.credit == 1}
+        right = (frozenset(fact for fact in own if own[fact].credit == 1) for own in forwards)
+        return list(map(Roles, right, turned))
 
 
-def turned_round(passage: Passage, fact: Assertion) -> list[Span]:
-    """Where the text has the fact's two ends in each other's place, by its words alone."""
+def _answer(question: Question, seen: Sequence[tuple[float, float]]) -> Answer:
+    if not seen:
+        return question.settled
+    entailed, contradicted = max(e for e, _ in seen), min(c for _, c in seen)
+    credit = min(1.0, max(0.0, (entailed - UNLIKELY) / (question.sure - UNLIKELY)))
+    if question.doubt is None:
+        credit = float(credit == 1)
+    else:
+        credit += (1 - credit) * question.doubt * (1 - contradicted)
+    return Answer(credit, contradicted >= CLEAR)
+
+
+def _lettered(passage: Passage, fact: Assertion, *, swapped: bool = False) -> Question:
+    assert fact.object
+    first, second = sorted((fact.subject, fact.object), key=passage.named_at)
+    letters = {first.noun: "X", second.noun: "Y"}
+    ends = letters[fact.subject.noun], letters[fact.object.noun]
+    sentences = fact.sentences(*(ends[::-1] if swapped else ends))[: min(fact.told, 2)]
+    premises = [passage.told(run, letters) for run in passage.stretches(fact)[:2]]
+    return Question([(a, b) for b, a in product(sentences, premises)], sure=CLEAR)
+
+
+def _by_words(passage: Passage, fact: Assertion) -> list[Span]:
+    """Where the words alone show that the fact's two ends are in each other's place."""
     if not (fact.object and english.preposition_group(fact.predicate)) or is_mutual(fact.predicate):
         return reversals(passage, fact)
     ends = replace(fact.subject, id="1"), replace(fact.object, id="2")
@@ -93,20 +152,7 @@ def turned_round(passage: Passage, fact: Assertion) -> list[Span]:
     def holds(scene: Scene, text: str) -> bool:
         return any(said for key, said in stated_facts(text, scene).items() if len(key) == 3)
 
-    if fact.fact[::-1] in (other.fact for other in passage.assertions) or holds(
-        right, passage.text
-    ):
+    is_both_ways = fact.fact[::-1] in (other.fact for other in passage.assertions)
+    if is_both_ways or holds(right, passage.text):
         return []
     return [(a, b) for a, b in passage.sentences if holds(wrong, passage.text[a:b])]
-
-
-def _answer(question: Question, seen: Sequence[tuple[float, float]]) -> Answer:
-    if not seen:
-        return question.settled
-    entailed, contradicted = max(e for e, _ in seen), min(c for _, c in seen)
-    credit = min(1.0, max(0.0, (entailed - UNLIKELY) / (SURE - UNLIKELY)))
-    if question.doubt is None:
-        credit = float(credit == 1)
-    else:
-        credit += (1 - credit) * question.doubt * (1 - contradicted)
-    return Answer(credit, contradicted >= SURE)

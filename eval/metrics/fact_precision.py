@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from nlgkit import Corpus, Item, Scene
-from nlgkit.eval.clauses import Claim, Span, claims
 from nlgkit.eval.comparison import Mark
 from nlgkit.eval.faults import Faults
-from nlgkit.eval.grounding import unsupported
-from nlgkit.eval.metrics.entailment import Answer, ByEntailment, Question, turned_round
-from nlgkit.eval.passage import Passage, stems
+from nlgkit.eval.grounding import Span, unsupported
+from nlgkit.eval.meaning.clauses import Claim, claims
+from nlgkit.eval.meaning.passage import Passage, stems
+from nlgkit.eval.meaning.statements import Assertion, as_sentence
+from nlgkit.eval.metrics.entailment import Answer, ByEntailment, Question, Roles
 from nlgkit.eval.quantities import quantities
-from nlgkit.eval.statements import Assertion, as_sentence
 from nlgkit.facts import is_factual
 
 # The model often cannot put several facts together. A clause gets this much if all its words are
@@ -45,21 +45,21 @@ class FactPrecision(ByEntailment):
 
     def _judged(self, texts: Sequence[str], corpus: Corpus) -> list[list[tuple[int, int, Answer]]]:
         passages = self._passages(texts, corpus)
-        asked = [_questions(p, i, corpus) for p, i in zip(passages, corpus.items, strict=True)]
-        answers = self._answers([list(own.values()) for own in asked])
+        each = zip(passages, self._roles(passages), corpus.items, strict=True)
+        answers = self._answers([_questions(*own, corpus) for own in each])
         return [
-            [(*passage.as_written(*c[:2]), a) for c, a in zip(own, answered, strict=True)]
-            for passage, own, answered in zip(passages, asked, answers, strict=True)
+            [(*passage.as_written(*claim[:2]), answer) for claim, answer in own.items()]
+            for passage, own in zip(passages, answers, strict=True)
         ]
 
 
-def _questions(passage: Passage, item: Item, corpus: Corpus) -> dict[Claim, Question]:
+def _questions(passage: Passage, roles: Roles, item: Item, corpus: Corpus) -> dict[Claim, Question]:
     assert item.scene
     invented = [
         *unsupported(passage.text, item.scene, corpus),
         *_spelt_numbers(passage, item.scene),
     ]
-    turned = [span for fact in passage.assertions for span in turned_round(passage, fact)]
+    turned = [span for spans in roles.turned.values() for span in spans]
     known = set().union(*(stems(s) for fact in passage.assertions for s in fact.sentences()))
     relates = is_factual(item.scene) and any(fact.predicate for fact in passage.assertions)
     questions = {}

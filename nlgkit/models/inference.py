@@ -42,7 +42,7 @@ class Inference(Generic[T]):
     """
 
     def __init__(self, model: Pretrained, work: Work, stage: str, **options: object) -> None:
-        self._model, self._work, self._options, self._stage = model, work, options, stage
+        self.model, self._work, self._options, self._stage = model, work, options, stage
         self._place = placement.get()
         self._device = torch_device(self._place.device)
         self._known: dict[T, Vector] = {}
@@ -65,7 +65,7 @@ class Inference(Generic[T]):
 
     @cached_property
     def _cache(self) -> AnswerCache | None:
-        parts = self._model.identity, self._work.__name__, self._code, self._options, self._device
+        parts = self.model.identity, self._work.__name__, self._code, self._options, self._device
         return AnswerCache(repr(parts)) if self._place.cache else None
 
     def _answers(self, inputs: Sequence[T]) -> Iterator[dict[T, Vector]]:
@@ -89,7 +89,7 @@ class Inference(Generic[T]):
 
             stack.callback(torch.set_num_threads, torch.get_num_threads())
             stack.enter_context(quiet())
-            run = partial(_answer, self._model, self._work, self._options)
+            run = partial(_answer, self.model, self._work, self._options)
             return run, usable_cores() if self._device == "cpu" else 1
         if self._fault:  # a dead scheduler is waited for once, and not once a system
             raise self._fault
@@ -99,7 +99,7 @@ class Inference(Generic[T]):
             self._fault = error
             raise
         stack.callback(cluster.close)
-        model = self._model._name, self._model._revision, self._device, self._model.identity
+        model = self.model._name, self.model._revision, self._device, self.model.identity
         task = partial(_on_worker, model, self._work, self._code, self._options)
         return partial(cluster.run, task), cluster.jobs
 

@@ -13,10 +13,9 @@ from nlgkit import english
 from nlgkit.english import lexicon, verbs
 from nlgkit.english.dictionary import holds
 from nlgkit.english.splitting import split
-from nlgkit.eval.clauses import Span
-from nlgkit.eval.grounding import listed
-from nlgkit.eval.passage import Passage
-from nlgkit.eval.statements import Assertion
+from nlgkit.eval.grounding import Span, listed
+from nlgkit.eval.meaning.passage import Passage
+from nlgkit.eval.meaning.statements import Assertion
 from nlgkit.facts.predicates import predicate_words
 from nlgkit.facts.values import sort_of
 
@@ -35,12 +34,18 @@ def is_mutual(predicate: str) -> bool:
     return any(word.lower() in _MUTUAL for word in predicate_words(predicate))
 
 
+def has_roles(passage: Passage, fact: Assertion) -> bool:
+    """Whether the text has both of the fact's names, and it matters which is which."""
+    ends = fact.subject, fact.object
+    if not all(e and e.kind == "name" and passage.named_at(e) for e in ends) or not fact.object:
+        return False
+    is_both_ways = any(other.fact == fact.fact[::-1] for other in passage.assertions)
+    return not (is_both_ways or is_mutual(fact.predicate) or sort_of(fact.object.noun) != "other")
+
+
 def reversals(passage: Passage, fact: Assertion) -> list[Span]:
     """Where the text turns the fact round, unless it also has it rightly."""
-    if not fact.object or is_mutual(fact.predicate) or sort_of(fact.object.noun) != "other":
-        return []
-    ends = fact.object.noun, fact.predicate, fact.subject.noun
-    if any(other.fact == ends for other in passage.assertions):
+    if not has_roles(passage, fact):
         return []
     found = list(_readings(passage, fact))
     return [] if any(is_right for _, is_right in found) else [span for span, _ in found]
@@ -49,10 +54,7 @@ def reversals(passage: Passage, fact: Assertion) -> list[Span]:
 def _readings(passage: Passage, fact: Assertion) -> Iterator[tuple[Span, bool]]:
     assert fact.object
     words = [word.lower() for word in predicate_words(fact.predicate)]
-    own = (
-        [s for s, e in passage.mentions if e.noun == x.noun] for x in (fact.subject, fact.object)
-    )
-    for subject, other in product(*own):
+    for subject, other in product(passage.named_at(fact.subject), passage.named_at(fact.object)):
         first, second = sorted([subject, other])
         if 0 < second[0] - first[1] < _LONGEST_GAP:
             before = _words(passage.text[max(0, first[0] - _LONGEST_GAP) : first[0]])
@@ -62,7 +64,8 @@ def _readings(passage: Passage, fact: Assertion) -> Iterator[tuple[Span, bool]]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in split(text.lower(), punctuation=True) if word not in _FILLERS]
+    words = split(text.lower().replace("of which", "whose"), punctuation=True)
+    return [word for word in words if word not in _FILLERS]
 
 
 def _subject_leads(predicate: list[str], before: list[str], gap: list[str]) -> bool | None:

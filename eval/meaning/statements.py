@@ -114,7 +114,10 @@ def _relation(subject: Entity, predicate: str, other: Entity) -> Assertion:
     words = tuple(re.sub(r"[{}]", "", word) for word in predicate_words(predicate))
     answer = answer_of(predicate, other.noun)
     if answer is not None and (other.noun.lower() not in ("0", "0.0", "none") or _asks(words)):
-        frames = tuple(_flag(words, answer))
+        others = map(
+            str.split, _TABLE["answers"].get(" ".join(words).lower().removeprefix("is "), ())
+        )
+        frames = (*_flag(words, answer), *(next(_flag(tuple(own), answer)) for own in others))
         return Assertion(fact, frames, subject, None, predicate, answer)
     is_named = other.kind in ("name", "value") or subject.kind in ("name", "value")
     if is_named and other.kind == "thing" and not other.modifiers:
@@ -149,9 +152,9 @@ def _plain(words: Words, be: str, when: str) -> str:
         is_active = verbs.lemma(first) in verbs.INTRANSITIVE or not (words[1:] or when)
         is_passive = last == "by" or not is_active or not verbs.is_past(first)
         return f"{{s}} {'was ' * is_passive}{text}{when} {{o}}"
-    if classes.present_of(first) and (is_open or not holds(english.singular(first), "people")):
-        if not (_usual(words) or when):
-            return f"{{s}} {text} {{o}}"
+    is_people = holds(english.singular(first), "people") and not is_open
+    if classes.present_of(first) and not (is_people or when or _usual(words)):
+        return f"{{s}} {text} {{o}}"
     if is_open or (verbs.verb_of(first, "ing") and not _usual(words)):
         return f"{{s}} {be} {text} {{o}}"
     return f"the {text} of {{s}} is {{o}}"
@@ -189,5 +192,7 @@ def _flag(words: Words, yes: bool) -> Iterator[str]:
     else:
         frames = [f"{{s}} is {no}{text}", f"{{s}} has {'' if yes else 'no '}{text}"]
         is_thing = holds(english.singular(words[-1].lower()), "nouns") or text.isupper()
-        is_state = first in _PREPOSITIONS or classes.is_adjective(words[-1]) or not is_thing
-        yield from frames if is_state or words[-1] == "friendly" else frames[::-1]
+        is_state = first in _PREPOSITIONS or any(map(classes.is_adjective, (first, words[-1])))
+        if words[-1] == "friendly" or classes.is_plain_adjective(words[-1]):
+            frames.pop()
+        yield from frames if is_state or not is_thing else frames[::-1]

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from nlgkit.english import classes, lexicon, verbs
 from nlgkit.english.splitting import spans
-
-Span = tuple[int, int]
+from nlgkit.eval.grounding import Span
 
 _END = re.compile(
     r"[.!?]+[\"'”’)]*(?=\s|$)|(?<=[a-z\d)]{2})\.(?=[A-Z][a-z])|\n\s*\n|\n(?=\W|[A-Z])"
@@ -111,9 +110,12 @@ def _main_verb(words: Sequence[str], first: int) -> int:
     for at in range(first + 1, len(words)):
         if words[at] in _RELATIVES or words[at] in ("whose", "where"):
             skipped = at
-        elif _is_verb(words, at) and not (words[at - 1] in _BETWEEN and _is_passive(words, at)):
-            if not skipped or (words[at - 1] == "," and at > skipped + 2):
-                return at
+        elif (
+            _is_verb(words, at)
+            and not (words[at - 1] in _BETWEEN and _is_passive(words, at))
+            and (not skipped or (words[at - 1] == "," and at > skipped + 2))
+        ):
+            return at
     return len(words)
 
 
@@ -129,6 +131,8 @@ def _cut(words: Sequence[str], at: int) -> tuple[int, int, str] | None:
     if _is_verb(words, verb) and (is_joined or words[verb] in verbs.AUXILIARIES):
         # After "who" or "which", it is not known whose verb it is.
         is_inner = any(w in _RELATIVES for w in words[max(0, at - 12) : at])
+        # "One of them, is Bob" has a stray comma.
+        is_inner |= not is_joined and "and" in words[max(0, at - 7) : at]
         return None if is_inner else (at, after, "verb")
     if words[at] == ";" or _opens_clause(words, after, is_joined=is_joined):
         return at, after, "subject"

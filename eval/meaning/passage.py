@@ -7,15 +7,15 @@ tokenised text less well. So it is shown the scene's own spelling of whatever ma
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain
+from itertools import chain, product
 
 from nlgkit import Entity, Scene
 from nlgkit.english.splitting import split
-from nlgkit.eval.clauses import Span, sentence_spans
-from nlgkit.eval.grounding import STEM, NameFinder, listed, read
-from nlgkit.eval.statements import Assertion, as_sentence, assertions, called
+from nlgkit.eval.grounding import STEM, NameFinder, Span, listed, name_keys, read
+from nlgkit.eval.meaning.clauses import sentence_spans
+from nlgkit.eval.meaning.statements import Assertion, as_sentence, assertions, called
 from nlgkit.facts import predicate_words
 from nlgkit.facts.values import find, sort_of
 from nlgkit.formats.text import straighten
@@ -26,6 +26,9 @@ _ADDED = re.compile(
     r"|(?<=\b[^\W\d] \.)\s(?=[^\W\d] \.)|(?<=')\s(?=[st]\b)|(?<=\d)\s(?=- \d)|(?<=\d -)\s(?=\d)"
 )
 _PARTED = re.compile(r"(\d+) ?\.( )(\d+)")
+# How many places in a text are tried for one fact.
+_MOST_PLACES = 3
+_CAPITALISED = re.compile(r"\b[A-Z][\w-]*(?: [A-Z\d][\w-]*)*")
 _JOINING = frozenset({"a", "an", "and", "the"})
 _EMPTY = frozenset(listed("empty"))
 
@@ -65,20 +68,43 @@ class Passage:
         """Whether a stretch only lists the scene's nouns, names and values."""
         return _JOINING.issuperset(split(self.besides_names(start, end).lower(), parts=True))
 
-    def told(self, sentences: Sequence[Span]) -> str:
-        return " ".join(as_sentence(self.words(*span)) for span in sentences)
+    def told(self, sentences: Sequence[Span], letters: Mapping[str, str] | None = None) -> str:
+        """With `letters` for some of the names."""
+        return " ".join(as_sentence(self.words(*span, letters)) for span in sentences)
 
-    def fits(self, sentences: Sequence[Span]) -> bool:
+    def stretches(self, fact: Assertion) -> list[list[Span]]:
+        """The few runs of sentences that may state the fact, each short enough for the model."""
+        sentences = [s for s in self.sentences if not (fact.predicate and self.is_bare(*s))]
+        about, holding = (self._holding(sentences, end) for end in (fact.subject, fact.object))
+        if not holding:
+            if self._fits(sentences):
+                return [sentences] if sentences else []
+            wanted = stems(" ".join(fact.fact[1:] or fact.fact))
+            shared = [len(wanted & stems(self.text[a:b])) for a, b in sentences]
+            holding = sorted(range(len(sentences)), key=lambda at: -shared[at])[:_MOST_PLACES]
+        runs = []
+        # A sentence without the subject's name needs those that lead to it from there.
+        for at in sorted(holding, key=lambda at: at not in about)[:_MOST_PLACES]:
+            named = max((n for n in about if n <= at), default=about[0] if about else 0)
+            run = sentences[min(at, named) : max(at, named) + 1]
+            runs.append(run if self._fits(run) else [run[0], run[-1]][: len(run)])
+        return runs
+
+    def named_at(self, entity: Entity) -> list[Span]:
+        """The `places` of a name that lie within no longer one."""
+        return [span for span, other in self.mentions if other.noun == entity.noun]
+
+    def between(self, fact: Assertion) -> Span:
+        """The shortest stretch from one of the fact's names to the other."""
+        both = product(self.named_at(fact.subject), self.named_at(fact.object or fact.subject))
+        return min(((min(a)[0], max(a)[1]) for a in both), key=lambda span: span[1] - span[0])
+
+    def _holding(self, sentences: Sequence[Span], entity: Entity | None) -> list[int]:
+        places = (self.named_at(entity) or self.places(entity)) if entity else []
+        return [n for n, (a, b) in enumerate(sentences) if any(a <= at < b for at, _ in places)]
+
+    def _fits(self, sentences: Sequence[Span]) -> bool:
         return sum(len(self.text[a:b].split()) for a, b in sentences) <= self.room
-
-    def windows(self, sentences: Sequence[Span], fact: Assertion) -> list[str]:
-        """The whole text, or if it is too long, the few stretches with most of the fact's words."""
-        if self.fits(sentences):
-            return [self.told(sentences)] if sentences else []
-        wanted = stems(" ".join(fact.fact[1:] or fact.fact))
-        shared = [len(wanted & stems(self.text[a:b])) for a, b in sentences]
-        best = sorted(range(len(sentences)), key=lambda at: -shared[at])[:3]
-        return [self.told([sentences[n] for n in sorted({0, max(at - 1, 0), at})]) for at in best]
 
     def places(self, entity: Entity) -> list[Span]:
         return self._places[entity.noun]
@@ -88,16 +114,30 @@ class Passage:
         return fact.sentences(self._spelling(fact.subject), self._spelling(fact.object))
 
     def _spelling(self, entity: Entity | None) -> str:
-        if entity and entity.kind in ("name", "value") and (places := self.places(entity)):
+        if not entity or entity.kind not in ("name", "value"):
+            return called(entity)
+        if places := self.places(entity):
             return self._respelt(entity, places[0])
-        return called(entity)
+        return self._part_of(entity) or called(entity)
 
-    def words(self, start: int, end: int) -> str:
+    def _part_of(self, entity: Entity) -> str:
+        """Half a name or more, as "FC Koln" is of "1. FC Köln". Not "Ann Smith" of "Ann Lee"."""
+        if entity.kind != "name" or sort_of(entity.noun) != "other":
+            return ""
+        wanted, best = set(name_keys(called(entity))), ""
+        for run in _CAPITALISED.finditer(self.besides_names(0, len(self.text))):
+            keys = set(name_keys(run[0]))
+            if keys <= wanted and 2 * len(keys) >= len(wanted) > 0 and len(run[0]) > len(best):
+                best = run[0]
+        return best
+
+    def words(self, start: int, end: int, letters: Mapping[str, str] | None = None) -> str:
         """A stretch as a sentence, with the names and values as the scene spells them."""
         pieces = []
         for (a, b), entity in self.mentions:
             if start <= a and b <= end:
-                pieces += [self.text[start:a], self._respelt(entity, (a, b))]
+                letter = letters and letters.get(entity.noun)
+                pieces += [self.text[start:a], letter or self._respelt(entity, (a, b))]
                 start = b
         return " ".join("".join([*pieces, self.text[start:end]]).split())
 
