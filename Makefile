@@ -27,7 +27,7 @@ package: $(VENV)/.has-dev
 	$(BIN)/python .ci/resolve.py
 	$(BIN)/python .ci/package.py
 
-bench: $(VENV)/.has-dev .venv-peers/.ready
+bench: $(VENV)/.has-dev $(VENV)/.has-neural .venv-peers/.ready
 	$(BIN)/python tests/benchmarks/run.py --peers .venv-peers $(if $(DATA),--data $(DATA))
 
 bench-scale: $(VENV)/.has-dev

@@ -44,6 +44,11 @@ def is_only_answer(value: str, text: str) -> bool:
     return value.lower() in _ANSWERS and not (value.istitle() and re.search(rf"\w {value}\b", text))
 
 
+def denies(text: str) -> bool:
+    """Whether it has any word of negation."""
+    return not _NEGATIONS.isdisjoint(_words(text))
+
+
 def answers(text: str, predicate: str, rivals: Iterable[str] = ()) -> set[bool]:
     """What the text says, wherever it has the predicate's words.
 

@@ -1,4 +1,4 @@
-"""The function `audit`: how often each metric notices each kind of error in the user's own texts."""
+"""The function `audit`: how often each metric notices each kind of error in a user's texts."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def audit(
     if lone := sum(len(set(item.references)) == 1 for item in drawn):
         warnings.append(
             f"{lone:,} of {len(drawn):,} items have one reference, so the true text is scored "
-            "against itself. A metric that uses references then notices any change, harmless or not."
+            "against itself. A metric that uses references then notices any change at all."
         )
     return Audit(
         {" + ".join(group): _rates(trials, group, run) for group in _groups(run)},

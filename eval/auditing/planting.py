@@ -1,4 +1,4 @@
-"""Errors, and harmless changes, made in a true text. Each gives None where the text has no place."""
+"""Errors, and harmless changes, made in a true text. Each gives None where it has no place."""
 
 from __future__ import annotations
 

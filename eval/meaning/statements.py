@@ -48,6 +48,13 @@ class Assertion:
     #: How many of the frames are sure to follow from the fact, and so may support a claim.
     told: int = 9
 
+    @property
+    def is_of_things(self) -> bool:
+        """Whether it is such as a photo shows, with no name or value in it."""
+        return self.answer is None and all(
+            map(_is_common, (self.subject, self.object or self.subject))
+        )
+
     def sentences(self, subject: str | None = None, object: str | None = None) -> list[str]:
         """By default, with the names as the scene has them."""
         names = {"s": subject or called(self.subject), "o": object or called(self.object)}
@@ -64,7 +71,7 @@ def called(entity: Entity | None) -> str:
         return ""
     if entity.kind in ("name", "value"):
         return "it" if entity.noun[0] == "[" and is_nameless(entity) else display(entity).strip('"')
-    return f"the {entity.noun}"
+    return _some(entity) if entity.kind == "thing" else f"the {entity.noun}"
 
 
 @lru_cache(maxsize=2**13)
@@ -74,6 +81,8 @@ def assertions(scene: Scene) -> tuple[Assertion, ...]:
     factual = is_factual(scene)
     scene = tidied(scene) if factual else scene
     counts = Counter(entity.noun for entity in scene.entities)
+    like = Counter((word, entity.noun) for entity in scene.entities for word in entity.modifiers)
+    frames: tuple[str, ...]
     for entity in scene.unrelated() if factual else scene.entities:
         fact = (entity.noun,)
         frame = f"there {_be(entity)} {_some(entity)}" if _is_common(entity) else "there is {s}"
@@ -85,6 +94,10 @@ def assertions(scene: Scene) -> tuple[Assertion, ...]:
     for entity in scene.entities:
         for word in entity.modifiers:
             frames = f"there {_be(entity)} {_some(entity, word)}", f"{{s}} {_be(entity)} {word}"
+            if (count := like[word, entity.noun]) > 1 and entity.kind == "thing":
+                frames += (
+                    f"there are {english.number_word(count)} {word} {english.plural(entity.noun)}",
+                )
             fact = (f"{word} {entity.noun}",)
             found.setdefault(fact, Assertion(fact, frames, entity, predicate=word))
     for subject, predicate, other in scene.triples():

@@ -15,7 +15,7 @@ from nlgkit.eval.meaning.passage import Passage
 from nlgkit.eval.meaning.roles import has_roles, is_mutual, reversals
 from nlgkit.eval.meaning.statements import WORDING, Assertion
 from nlgkit.eval.metrics.faithfulness import RULES, stated_facts
-from nlgkit.facts import is_factual
+from nlgkit.eval.polarity import denies
 from nlgkit.models.inference import Inference, local_model, short_identity, window
 from nlgkit.models.nli import probabilities
 from nlgkit.placement import placement
@@ -99,7 +99,7 @@ class ByEntailment(FaultFinder):
 
     def _roles(self, passages: Sequence[Passage]) -> list[Roles]:
         """A model that knows two names puts them the right way round itself, so it gets X and Y."""
-        turned = [{f: s for f in p.assertions if (s := _by_words(p, f))} for p in passages]
+        turned = [{f: s for f in p.assertions if (s := _turned_by_words(p, f))} for p in passages]
         forwards = self._answers(
             [
                 {f: _lettered(p, f) for f in p.assertions if f not in own and has_roles(p, f)}
@@ -114,7 +114,14 @@ class ByEntailment(FaultFinder):
         )
         for passage, own, answers in zip(passages, turned, backwards, strict=True):
             own |= {f: [passage.between(f)] for f, answer in answers.items() if answer.credit == 1}
-        right = (frozenset(fact for fact in own if own[fact].credit == 1) for own in forwards)
+        right = (
+            frozenset(
+                fact
+                for fact in passage.assertions
+                if (own[fact].credit == 1 if fact in own else _is_right_by_words(passage, fact))
+            )
+            for passage, own in zip(passages, forwards, strict=True)
+        )
         return list(map(Roles, right, turned))
 
 
@@ -140,19 +147,32 @@ def _lettered(passage: Passage, fact: Assertion, *, swapped: bool = False) -> Qu
     return Question([(a, b) for b, a in product(sentences, premises)], sure=CLEAR)
 
 
-def _by_words(passage: Passage, fact: Assertion) -> list[Span]:
+def _turned_by_words(passage: Passage, fact: Assertion) -> list[Span]:
     """Where the words alone show that the fact's two ends are in each other's place."""
-    if not (fact.object and english.preposition_group(fact.predicate)) or is_mutual(fact.predicate):
+    if not (fact.is_of_things and fact.object and english.preposition_group(fact.predicate)):
         return reversals(passage, fact)
-    ends = replace(fact.subject, id="1"), replace(fact.object, id="2")
-    if is_factual(right := Scene("", ends, (Relation("1", fact.predicate, "2"),))):
-        return reversals(passage, fact)
-    wrong = replace(right, relations=(Relation("2", fact.predicate, "1"),))
-
-    def holds(scene: Scene, text: str) -> bool:
-        return any(said for key, said in stated_facts(text, scene).items() if len(key) == 3)
-
     is_both_ways = fact.fact[::-1] in (other.fact for other in passage.assertions)
-    if is_both_ways or holds(right, passage.text):
+    if is_both_ways or is_mutual(fact.predicate) or _matches(passage.text, fact):
         return []
-    return [(a, b) for a, b in passage.sentences if holds(wrong, passage.text[a:b])]
+    wrong = replace(fact, subject=fact.object, object=fact.subject)
+    return [(a, b) for a, b in passage.sentences if _matches(passage.text[a:b], wrong)]
+
+
+def _is_right_by_words(passage: Passage, fact: Assertion) -> bool:
+    """Between things, word matching sees what is said of what. It sees no denial, nor a passive."""
+    is_matched = (
+        english.preposition_group(fact.predicate) or fact.predicate in fact.subject.modifiers
+    )
+    if not (fact.is_of_things and is_matched) or denies(passage.text):
+        return False
+    return _matches(passage.text, fact)
+
+
+def _matches(text: str, fact: Assertion) -> bool:
+    """Whether `coverage` finds this modifier or relation of things."""
+    subject = replace(fact.subject, id="1", modifiers=() if fact.object else (fact.predicate,))
+    scene = Scene("", (subject,))
+    if fact.object:
+        other = replace(fact.object, id="2", modifiers=())
+        scene = Scene("", (subject, other), (Relation("1", fact.predicate, "2"),))
+    return all(stated_facts(text, scene).values())

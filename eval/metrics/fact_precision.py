@@ -81,7 +81,7 @@ def _questions(passage: Passage, roles: Roles, item: Item, corpus: Corpus) -> di
 
 
 def _spelt_numbers(passage: Passage, scene: Scene) -> Iterator[Span]:
-    """Numbers in words that are no value of the scene's, nor a count of its like facts or things."""
+    """Numbers in words that are no value of the scene, nor a count of like facts or things."""
     facts = passage.assertions
     counts = Counter[object](entity.noun for entity in scene.entities)
     counts.update((fact.subject, fact.predicate) for fact in facts)
@@ -116,4 +116,6 @@ def _premise(passage: Passage, facts: Sequence[Assertion]) -> str:
         if (room := room - len(text.split())) < 0 and told:
             break
         told[fact] = text
-    return " ".join(told[fact] for fact in passage.assertions if fact in told)
+    # Captions speak of the picture itself.
+    opening = ["This is a photograph."] * all(fact.is_of_things for fact in passage.assertions)
+    return " ".join([*opening, *(told[fact] for fact in passage.assertions if fact in told)])

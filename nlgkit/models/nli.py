@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 from nlgkit.errors import ModelError
 from nlgkit.models.inference import tokenizing, window
 from nlgkit.models.pretrained import Pretrained
+
+# Batches whose lengths differ by less than this use the same narrowed copy of the network.
+_STEP = 16
 
 
 def probabilities(model: Pretrained, pairs: Sequence[tuple[str, str]], label: str | None) -> Any:
@@ -20,8 +26,33 @@ def probabilities(model: Pretrained, pairs: Sequence[tuple[str, str]], label: st
     with tokenizing:
         options = {"truncation": True, "max_length": window(model), "return_tensors": "pt"}
         inputs = model.load("AutoTokenizer")(firsts, seconds, padding=True, **options)
+    network = _narrowed(network, -(-inputs.input_ids.shape[1] // _STEP) * _STEP)
     found = network(**inputs.to(model.device)).logits.float().softmax(-1)
     return torch.stack([found[:, entailed].sum(-1), found[:, contradicted].sum(-1)], dim=1)
+
+
+@lru_cache(maxsize=32)
+def _narrowed(network: Any, span: int) -> Any:
+    """DeBERTa scores each token against 512 distances, which is over a third of its time.
+
+    A batch of `span` tokens has only twice that many, so this copy leaves out the others. It
+    shares the weights, and is used only if it gives the same result.
+    """
+    import torch
+
+    encoder = getattr(getattr(network, "deberta", None), "encoder", None)
+    if encoder is None or span >= (middle := getattr(encoder, "position_buckets", 0)):
+        return network
+    with suppress(AttributeError, IndexError, RuntimeError):  # transformers has changed its parts
+        narrow = deepcopy(network, {id(weight): weight for weight in network.parameters()})
+        near = encoder.rel_embeddings.weight[middle - span : middle + span]
+        narrow.deberta.encoder.rel_embeddings = torch.nn.Embedding.from_pretrained(near)
+        for layer in narrow.deberta.encoder.layer:
+            layer.attention.self.pos_ebd_size = span
+        probe = torch.arange(span, device=network.device)[None] % network.config.vocab_size
+        if torch.allclose(narrow(probe).logits, network(probe).logits, atol=1e-4):
+            return narrow
+    return network
 
 
 def _columns(model: Pretrained, label: str | None) -> tuple[list[int], list[int]]:

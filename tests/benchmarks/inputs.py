@@ -10,6 +10,8 @@ from pathlib import Path
 
 from PIL import Image
 
+import nlgkit
+
 
 def photos(data, count, folder):
     """Fill a folder with distinct photos. Past the real ones come crops of them."""
@@ -51,6 +53,35 @@ def texts(data, count):
         for number in range(5)
     }
     return {"references": references, "systems": systems}
+
+
+def facts(data, count, folder):
+    """Scenes, and 16 systems' texts: WebNLG 2020's, or else made-up facts in shuffled orders."""
+    chance = random.Random(0)
+    if not data:
+        return _made_up_facts(chance, count)
+    for name in ("release-3.0-en", "outputs-2020"):
+        shutil.unpack_archive(data / f"webnlg/{name}.tar.gz", folder / name, filter="data")
+    items = nlgkit.read_items(next(folder.rglob("*-test-data-with-refs-en.xml")))
+    drawn = chance.sample(range(len(items)), count)
+    files = sorted((folder / "outputs-2020").rglob("*.txt"))
+    lines = {path.stem: path.read_text(encoding="utf-8").split("\n") for path in files}
+    return [items[n].scene for n in drawn], {k: [own[n] for n in drawn] for k, own in lines.items()}
+
+
+def _made_up_facts(chance, count):
+    names = map("".join, itertools.product(["Al", "Bor", "Kel", "Dex"], *[["an", "is", "or"]] * 4))
+    predicates = ["founder", "location", "owner", "acquired", "supplier", "capital"]
+    rows = [
+        [f"<<{subject}>,{p},<{next(names)}{n}>>" for p in chance.sample(predicates, 3)]
+        for n, subject in enumerate(itertools.islice(names, count))
+    ]
+
+    def told(row):
+        return nlgkit.generate("; ".join(chance.sample(row, len(row))), "template")[0].text
+
+    scenes = [item.scene for item in nlgkit.read_items("\n".join(map("; ".join, rows)))]
+    return scenes, {f"system{n}": list(map(told, rows)) for n in range(16)}
 
 
 def _captions(data):

@@ -61,6 +61,13 @@ class Bench:
         ours, theirs = self._ours("bootstrap", self._texts), self._theirs("bootstrap", self._texts)
         _compare(f"1,000 paired samples of BLEU, {ITEMS:,} items", ours, "sacreBLEU", theirs)
 
+    def entailment(self):
+        command = sys.executable, HERE / "entailment.py", self._folder, *filter(None, [self._data])
+        ours, same, plain, asked, pairs = json.loads(run(*command).output)
+        work = "`fact-recall` and `fact-precision`: 16 systems"
+        _compare(work, ours, f"transformers' pipeline, the same {asked:,} pairs", same)
+        _compare(work, ours, f"the same, the plain method's {pairs:,} pairs", plain)
+
     def crf(self):
         own, whole = self._ours("crf", self._photos)
         _compare("CRF, median", own, "a whole photo, one job", own + whole)
