@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Literal
-from weakref import WeakKeyDictionary
 
 from nlgkit import Corpus, Metric, ModelError, UsageError
 from nlgkit.models import Pretrained
@@ -18,9 +18,8 @@ LAYERS = {
     **{"deberta-large-mnli": 18, "deberta-xlarge-mnli": 40, "deberta-v3-xsmall": 10},
 }
 _PARTS = ("f", "precision", "recall")
-# References come again with each system. Their vectors are kept, up to this many numbers: 600 MB.
-_MOST_KEPT = 150_000_000
-_kept: WeakKeyDictionary[Pretrained, dict[object, Any]] = WeakKeyDictionary()
+# The vectors of this many references are kept: about 600 MB, at 30 tokens each.
+_MOST_KEPT = 5_000
 
 
 class BertScore(Metric):
@@ -58,18 +57,22 @@ def _scores(model: Pretrained, groups: Sequence[Sequence[str]], layer: int, spac
     """For each text and its references: F, precision and recall, each at its best reference."""
     import torch
 
-    kept = _kept.setdefault(model, {"size": 0})
-    texts = [text for group in groups for text in group if (text,) not in kept]
+    kept = _kept(model, layer, space)
+    texts = [text for group in groups for text in group if text not in kept]
     fresh = _embedded(model, list(dict.fromkeys(texts)), layer, space)
     rows = []
     for text, *references in groups:
-        own, *theirs = (fresh.get(each) or kept[each,] for each in (text, *references))
+        own, *theirs = (fresh.get(each) or kept[each] for each in (text, *references))
         rows.append(torch.stack([_matched(own, other) for other in theirs]).amax(0))
-        for reference in references:
-            if (reference,) not in kept and kept["size"] < _MOST_KEPT:
-                kept[reference,] = fresh[reference]
-                kept["size"] += fresh[reference][0].numel()
+        if len(kept) < _MOST_KEPT:
+            kept |= {each: fresh[each] for each in references if each in fresh}
     return torch.stack(rows)
+
+
+@lru_cache(maxsize=2)
+def _kept(model: Pretrained, layer: int, space: bool) -> dict[str, Any]:
+    """References come again with each system."""
+    return {}
 
 
 def _embedded(model: Pretrained, texts: list[str], layer: int, space: bool) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from nlgkit.eval.meaning.passage import Passage
 from nlgkit.eval.meaning.roles import has_roles, is_mutual, reversals
 from nlgkit.eval.meaning.statements import WORDING, Assertion
 from nlgkit.eval.metrics.faithfulness import RULES, stated_facts
-from nlgkit.eval.polarity import denies
+from nlgkit.eval.polarity import answers, denies
+from nlgkit.facts.tidying import is_nameless
 from nlgkit.models.inference import Inference, local_model, short_identity, window
 from nlgkit.models.nli import probabilities
 from nlgkit.placement import placement
@@ -30,6 +31,11 @@ DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 UNLIKELY, SURE = 0.1, 0.7
 # Only an answer as clear as this settles who did what, or shows a clause as contradicted.
 CLEAR = 0.9
+# A heading such as "government type" makes an awkward sentence, which the model may not recognise
+# in good prose. Where both names are there and nothing contradicts it, it gets this much.
+BENEFIT = 0.4
+# Prepositions that exclude each other, though neither is the other's converse.
+_OPPOSITES = {"on": "under", "under": "on"}
 
 # The two metrics ask some of the same questions, and need only one copy of the model.
 _shared: WeakValueDictionary[object, Inference[Pair]] = WeakValueDictionary()
@@ -94,8 +100,14 @@ class ByEntailment(FaultFinder):
                 seen[n].append((round(float(entailed), 2), round(float(contradicted), 2)))
             unsure = (n for n in waiting if seen[n][-1][0] < flat[n].sure)
             waiting = [n for n in unsure if len(seen[n]) < len(flat[n].pairs)]
-        answers = map(_answer, flat, seen)
-        return [dict(zip(own, islice(answers, len(own)), strict=True)) for own in questions]
+        found = map(_answer, flat, seen)
+        return [dict(zip(own, islice(found, len(own)), strict=True)) for own in questions]
+
+    def _stated(
+        self, passages: Sequence[Passage], roles: Sequence[Roles]
+    ) -> list[dict[Assertion, Answer]]:
+        both = zip(passages, roles, strict=True)
+        return self._answers([{f: _is_stated(p, f, own) for f in p.assertions} for p, own in both])
 
     def _roles(self, passages: Sequence[Passage]) -> list[Roles]:
         """A model that knows two names puts them the right way round itself, so it gets X and Y."""
@@ -112,8 +124,8 @@ class ByEntailment(FaultFinder):
                 for p, own in zip(passages, forwards, strict=True)
             ]
         )
-        for passage, own, answers in zip(passages, turned, backwards, strict=True):
-            own |= {f: [passage.between(f)] for f, answer in answers.items() if answer.credit == 1}
+        for passage, own, found in zip(passages, turned, backwards, strict=True):
+            own |= {f: [passage.between(f)] for f, answer in found.items() if answer.credit == 1}
         right = (
             frozenset(
                 fact
@@ -137,6 +149,22 @@ def _answer(question: Question, seen: Sequence[tuple[float, float]]) -> Answer:
     return Answer(credit, contradicted >= CLEAR)
 
 
+def _is_stated(passage: Passage, fact: Assertion, roles: Roles) -> Question:
+    """What the exact checks leave for the model."""
+    subject = True if is_nameless(fact.subject) else passage.has(fact.subject)
+    other = passage.has(fact.object) if fact.object else True
+    if subject is False or other is False or fact in roles.turned:
+        return Question()
+    if fact in roles.right or (subject and not fact.predicate):
+        return Question(settled=Answer(1.0))
+    if fact.answer is not None and answers(passage.text, fact.predicate) == {not fact.answer}:
+        return Question()
+    premises = [passage.told(run) for run in passage.stretches(fact)]
+    pairs = [(a, b) for b, a in product(passage.worded(fact), premises)]
+    is_heading = bool(fact.object) and fact.frames[0].startswith("the ")
+    return Question(pairs, BENEFIT * is_heading if subject and other else None)
+
+
 def _lettered(passage: Passage, fact: Assertion, *, swapped: bool = False) -> Question:
     assert fact.object
     first, second = sorted((fact.subject, fact.object), key=passage.named_at)
@@ -154,8 +182,12 @@ def _turned_by_words(passage: Passage, fact: Assertion) -> list[Span]:
     is_both_ways = fact.fact[::-1] in (other.fact for other in passage.assertions)
     if is_both_ways or is_mutual(fact.predicate) or _matches(passage.text, fact):
         return []
-    wrong = replace(fact, subject=fact.object, object=fact.subject)
-    return [(a, b) for a, b in passage.sentences if _matches(passage.text[a:b], wrong)]
+    wrong = [replace(fact, subject=fact.object, object=fact.subject)]
+    if opposite := _OPPOSITES.get(english.preposition_group(fact.predicate) or ""):
+        wrong.append(replace(fact, predicate=opposite))
+    return [
+        (a, b) for a, b in passage.sentences if any(_matches(passage.text[a:b], f) for f in wrong)
+    ]
 
 
 def _is_right_by_words(passage: Passage, fact: Assertion) -> bool:

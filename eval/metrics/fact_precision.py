@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
 from nlgkit import Corpus, Item, Scene
@@ -20,6 +20,8 @@ from nlgkit.facts import is_factual
 # The model often cannot put several facts together. A clause gets this much if all its words are
 # the facts' own and nothing contradicts it.
 BENEFIT = 0.4
+# A clause that has a fact's value, and this little credit for the fact, says something else of it.
+UNSTATED = 0.5
 
 
 class FactPrecision(ByEntailment):
@@ -45,7 +47,8 @@ class FactPrecision(ByEntailment):
 
     def _judged(self, texts: Sequence[str], corpus: Corpus) -> list[list[tuple[int, int, Answer]]]:
         passages = self._passages(texts, corpus)
-        each = zip(passages, self._roles(passages), corpus.items, strict=True)
+        roles = self._roles(passages)
+        each = zip(passages, roles, self._stated(passages, roles), corpus.items, strict=True)
         answers = self._answers([_questions(*own, corpus) for own in each])
         return [
             [(*passage.as_written(*claim[:2]), answer) for claim, answer in own.items()]
@@ -53,7 +56,9 @@ class FactPrecision(ByEntailment):
         ]
 
 
-def _questions(passage: Passage, roles: Roles, item: Item, corpus: Corpus) -> dict[Claim, Question]:
+def _questions(
+    passage: Passage, roles: Roles, stated: Mapping[Assertion, Answer], item: Item, corpus: Corpus
+) -> dict[Claim, Question]:
     assert item.scene
     invented = [
         *unsupported(passage.text, item.scene, corpus),
@@ -76,6 +81,10 @@ def _questions(passage: Passage, roles: Roles, item: Item, corpus: Corpus) -> di
         own, others = _bearing(passage, claim)
         premises = dict.fromkeys(_premise(passage, facts) for facts in (own, own + others) if facts)
         new = stems(passage.besides_names(claim.start, claim.end)) - known
+        # The model lets "starred in" follow from "directed", but not the other way round.
+        if new and own and all(fact.object and stated[fact].credit < UNSTATED for fact in own):
+            questions[claim] = Question()
+            continue
         questions[claim] = Question([(p, said) for p in premises], BENEFIT / (1 + len(new)))
     return questions
 

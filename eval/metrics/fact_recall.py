@@ -3,20 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
 from statistics import fmean
 
 from nlgkit import Corpus, Undefined
 from nlgkit.eval.faults import Faults
-from nlgkit.eval.meaning.passage import Passage
 from nlgkit.eval.meaning.statements import Assertion
-from nlgkit.eval.metrics.entailment import Answer, ByEntailment, Question, Roles
-from nlgkit.eval.polarity import answers
-from nlgkit.facts.tidying import is_nameless
-
-# A heading such as "government type" makes an awkward sentence, which the model may not recognise
-# in good prose. Where both names are there and nothing contradicts it, it gets this much.
-BENEFIT = 0.4
+from nlgkit.eval.metrics.entailment import Answer, ByEntailment
 
 
 class FactRecall(ByEntailment):
@@ -39,23 +31,4 @@ class FactRecall(ByEntailment):
 
     def _judged(self, texts: Sequence[str], corpus: Corpus) -> list[dict[Assertion, Answer]]:
         passages = self._passages(texts, corpus)
-        both = zip(passages, self._roles(passages), strict=True)
-        return self._answers(
-            [{f: _question(p, f, roles) for f in p.assertions} for p, roles in both]
-        )
-
-
-def _question(passage: Passage, fact: Assertion, roles: Roles) -> Question:
-    """What the exact checks leave for the model."""
-    subject = True if is_nameless(fact.subject) else passage.has(fact.subject)
-    other = passage.has(fact.object) if fact.object else True
-    if subject is False or other is False or fact in roles.turned:
-        return Question()
-    if fact in roles.right or (subject and not fact.predicate):
-        return Question(settled=Answer(1.0))
-    if fact.answer is not None and answers(passage.text, fact.predicate) == {not fact.answer}:
-        return Question()
-    premises = [passage.told(run) for run in passage.stretches(fact)]
-    pairs = [(a, b) for b, a in product(passage.worded(fact), premises)]
-    is_heading = bool(fact.object) and fact.frames[0].startswith("the ")
-    return Question(pairs, BENEFIT * is_heading if subject and other else None)
+        return self._stated(passages, self._roles(passages))

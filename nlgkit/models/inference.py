@@ -6,7 +6,7 @@ import hashlib
 import inspect
 import json
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from functools import cached_property, lru_cache, partial
@@ -27,8 +27,9 @@ T = TypeVar("T", bound=Hashable)
 #: Takes the model and a batch, and gives a row of numbers for each. It runs in several threads.
 Work = Callable[..., Any]
 
-# The summed sizes of a batch's inputs. A processor is fastest while a batch stays in its cache.
-_BATCH_ON_CPU, _BATCH_ON_GPU = 2_400, 24_000
+# The tokens in a batch. A processor is fastest while a batch stays in its cache.
+_BATCH_ON_CPU, _BATCH_ON_GPU = 512, 8_192
+_PHOTO_TOKENS = 200
 _USUAL_WINDOW = 512
 _loading = threading.Lock()
 #: A tokenizer serves one thread at a time.
@@ -73,14 +74,23 @@ class Inference(Generic[T]):
         report = self._place.progress or (lambda *_: None)
         with ExitStack() as stack:
             run, jobs = self._start(stack)
-            pool = ThreadPoolExecutor(self._place.jobs or jobs, "nlgkit")
+            pool = ThreadPoolExecutor(jobs := self._place.jobs or jobs, "nlgkit")
             stack.callback(pool.shutdown, wait=not self._place.scheduler, cancel_futures=True)
             room = _BATCH_ON_CPU if self._device == "cpu" else _BATCH_ON_GPU
-            begun = {pool.submit(_send, run, batch): batch for batch in _batches(inputs, room)}
+            batches = _batches({each: self._size(each) for each in inputs}, room, jobs)
+            begun = {pool.submit(_send, run, batch): batch for batch in batches}
             done = 0
             for future in as_completed(begun):
                 yield dict(zip(begun[future], future.result(), strict=True))
                 report(self._stage, done := done + len(begun[future]), len(inputs))
+
+    def _size(self, value: Hashable) -> int:
+        """In tokens."""
+        if isinstance(value, Path):
+            return _PHOTO_TOKENS
+        text = _portable(" ".join(value) if isinstance(value, tuple) else value)
+        with tokenizing:
+            return len(self.model.load("AutoTokenizer")(text, verbose=False).input_ids)
 
     def _start(self, stack: ExitStack) -> tuple[Callable[[list[Any]], Any], int]:
         """What answers a batch, and how many it can take at once."""
@@ -128,21 +138,16 @@ def _key(value: Hashable) -> bytes:
     return hashlib.sha256(json.dumps(content).encode()).digest()[:16]
 
 
-def _size(value: Hashable) -> int:
-    """In characters. A photo is as much work as a long paragraph."""
-    if isinstance(value, tuple):
-        return sum(map(_size, value))
-    return len(value) + 20 if isinstance(value, str) else 800
-
-
-def _batches(inputs: Sequence[T], room: int) -> Iterator[list[T]]:
+def _batches(sizes: Mapping[T, int], room: int, jobs: int) -> Iterator[list[T]]:
     """Of like size, so that little is padding. The largest go first, to show a lack of memory."""
-    ranked = sorted(inputs, key=lambda each: (-_size(each), str(each)))
-    at = 0
+    ranked = sorted(sizes, key=lambda each: (-sizes[each], str(each)))
+    at, left = 0, sum(sizes.values())
     while at < len(ranked):
-        count = max(1, room // _size(ranked[at]))
-        yield ranked[at : at + count]
-        at += count
+        # The last ones are smaller, so that no job waits long for another.
+        share = min(room, max(room // 4, left // jobs))
+        batch = ranked[at : at + max(1, share // max(1, sizes[ranked[at]]))]
+        yield batch
+        at, left = at + len(batch), left - sum(sizes[each] for each in batch)
 
 
 def _portable(value: Any) -> Any:

@@ -13,7 +13,7 @@ from nlgkit.models.inference import tokenizing, window
 from nlgkit.models.pretrained import Pretrained
 
 # Batches whose lengths differ by less than this use the same narrowed copy of the network.
-_STEP = 16
+_STEP = 8
 
 
 def probabilities(model: Pretrained, pairs: Sequence[tuple[str, str]], label: str | None) -> Any:
@@ -31,7 +31,7 @@ def probabilities(model: Pretrained, pairs: Sequence[tuple[str, str]], label: st
     return torch.stack([found[:, entailed].sum(-1), found[:, contradicted].sum(-1)], dim=1)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _narrowed(network: Any, span: int) -> Any:
     """DeBERTa scores each token against 512 distances, which is over a third of its time.
 
@@ -49,10 +49,16 @@ def _narrowed(network: Any, span: int) -> Any:
         narrow.deberta.encoder.rel_embeddings = torch.nn.Embedding.from_pretrained(near)
         for layer in narrow.deberta.encoder.layer:
             layer.attention.self.pos_ebd_size = span
+        narrow.deberta.encoder.layer[-1].attention.register_forward_hook(_first_token)
         probe = torch.arange(span, device=network.device)[None] % network.config.vocab_size
         if torch.allclose(narrow(probe).logits, network(probe).logits, atol=1e-4):
             return narrow
     return network
+
+
+def _first_token(layer: Any, inputs: Any, outputs: Any) -> Any:
+    """The classifier reads no other, so the last layer need not finish them."""
+    return outputs[0][:, :1], *outputs[1:]
 
 
 def _columns(model: Pretrained, label: str | None) -> tuple[list[int], list[int]]:
