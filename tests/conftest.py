@@ -7,6 +7,8 @@ import pytest
 from hypothesis import settings
 
 from nlgkit.cli.app import main
+from nlgkit.formats.files import cache_dir
+from nlgkit.models.pretrained import Pretrained
 from nlgkit.plugin import registry
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -51,3 +53,29 @@ def cli(capsys, monkeypatch):
         return Result(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def loaded():
+    return {}
+
+
+@pytest.fixture
+def neural(tmp_path, monkeypatch, loaded):
+    """An empty cache of scores. Each model is read from disk once for a file of tests."""
+    for module in ("torch", "transformers"):
+        pytest.importorskip(module, reason="needs the extra neural: make neural")
+    folder, load = tmp_path / "cache", Pretrained._load
+    folder.mkdir()
+    for part in ("networks", "revisions"):
+        (cache_dir() / part).mkdir(parents=True, exist_ok=True)
+        (folder / part).symlink_to(cache_dir() / part)
+    monkeypatch.setenv("NLGKIT_CACHE", str(folder))
+
+    def once(model, auto):
+        if (key := (model.identity, auto)) not in loaded:
+            loaded[key] = load(model, auto)
+        return loaded[key]
+
+    monkeypatch.setattr(Pretrained, "_load", once)
+    return folder

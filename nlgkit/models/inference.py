@@ -13,8 +13,6 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-
 from nlgkit.errors import ModelError, NlgkitError
 from nlgkit.models.answers import AnswerCache, Vector
 from nlgkit.models.hub import digest_of
@@ -173,7 +171,7 @@ def _answer(model: Pretrained, work: Work, options: dict[str, object], batch: li
     torch.set_num_threads(1)  # a job is a core
     try:
         with torch.inference_mode():
-            return np.array(work(model, batch, **options).float().cpu(), dtype=np.float32)
+            return work(model, batch, **options).float().cpu().numpy()
     except torch.OutOfMemoryError:
         return ModelError(f"{model.device} is out of memory; fewer jobs may help")
     except NlgkitError as error:

@@ -1,8 +1,11 @@
 """Our fast metrics against the tools whose results they promise."""
 
 import json
+import math
+import shutil
 import subprocess
 import sys
+from collections import Counter
 from itertools import zip_longest
 from unittest import mock
 
@@ -11,10 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge, my_lcs
-from sacrebleu.metrics import BLEU, CHRF
+from sacrebleu.metrics import BLEU, CHRF, TER
 
 import nlgkit
-from nlgkit.eval.metrics import cider, ngrams, rouge
+from nlgkit.eval.metrics import bertscore, cider, ngrams, rouge
 from nlgkit.formats.texts import read_references
 
 PLAIN = ["a", "dog", "cat", "on", "sofa"]
@@ -81,6 +84,118 @@ def test_meteor_equals_nltk_where_no_word_has_a_synonym(data):
     ]
     ours = nlgkit.score(texts, references, metrics="meteor").by_item("meteor")
     assert list(ours.values()) == pytest.approx(expected)
+
+
+@given(sets(MARKED), st.booleans(), st.booleans(), st.booleans())
+def test_ter_equals_sacrebleu(data, normalized, no_punct, cased):
+    texts, references = data
+    spec = f"t=ter:normalized={normalized},no_punct={no_punct},case_sensitive={cased}"
+    oracle = TER(normalized, no_punct, case_sensitive=cased)
+    expected = oracle.corpus_score(texts, streams(references)).score
+    assert nlgkit.score(texts, references, metrics=spec)["t"].score == pytest.approx(expected)
+
+
+@given(sets(MARKED))
+def test_an_items_bleu_is_sacrebleus_sentence_bleu(data):
+    texts, references = data
+    ours = nlgkit.score(texts, references, metrics="bleu-4", tokenize="13a").by_item("bleu-4")
+    oracle = BLEU(effective_order=True)
+    expected = [oracle.sentence_score(*item).score for item in zip(texts, references, strict=True)]
+    assert list(ours.values()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("metric", ["bleu-4", "bleu-4-syn"])
+def test_a_perfect_short_text_has_a_perfect_bleu(metric):
+    scores = nlgkit.score(["a brown dog"], ["a brown dog"], metrics=metric)
+    assert scores.by_item(metric) == {"1": pytest.approx(100)}
+    assert "|eff:items|" in scores[metric].signature
+
+
+@given(sets(PLAIN))
+def test_nist_equals_nltk_in_its_variant(data):
+    from nltk.translate.nist_score import corpus_nist
+
+    texts, references = data
+    texts = [f"{texts[0]} a dog on a sofa", *texts[1:]]  # nltk divides by the number of 5-grams
+    expected = corpus_nist(
+        [[r.split() for r in own] for own in references], [*map(str.split, texts)]
+    )
+    ours = nlgkit.score(texts, references, metrics="n=nist:variant=nltk")["n"].score
+    assert ours == pytest.approx(expected)
+
+
+def test_nist_gives_the_e2e_challenges_scores(shared, tmp_path):
+    for name in ("e2e-dataset", "outputs-2017"):
+        shutil.unpack_archive(shared / f"data/e2e/{name}.tar.gz", tmp_path, filter="data")
+    references = next(tmp_path.rglob("testset_w_refs.csv"))
+    for system, published in {"tgen": 8.6094, "slug": 8.6130}.items():
+        outputs = next(tmp_path.rglob(f"{system}.tsv"))
+        ours = nlgkit.score(outputs, references, metrics="nist", lowercase=True)["nist"].score
+        assert ours == pytest.approx(published, abs=5e-5)
+
+
+def plain_parent(text, reference, table):
+    """The paper's equations, one by one."""
+    values = {word for record in table for word in record}
+    precisions, recalls = [], []
+    for n in range(1, 5):
+        own, theirs = (
+            Counter(zip(*(w[k:] for k in range(n)), strict=False)) for w in (text, reference)
+        )
+        entailed = {g: sum(word in values for word in g) / n for g in own | theirs}
+        credit = 0
+        for gram, count in own.items():
+            in_reference = min(1, theirs[gram] / count)
+            credit += count * (in_reference + (1 - in_reference) * entailed[gram])
+        precisions.append(credit / own.total() if own else 0)
+        wanted = sum(count * entailed[g] for g, count in theirs.items())
+        found = sum(min(count, own[g]) * entailed[g] for g, count in theirs.items())
+        recalls.append(found / wanted if wanted else 1)
+    precision, recall = (
+        math.prod([each[0], *(x or 1e-5 for x in each[1:])]) ** 0.25
+        for each in (precisions, recalls)
+    )
+    of_table = sum(my_lcs(record, text) / len(record) for record in table) / len(table)
+    recall = math.sqrt((recall or 1e-5) * (of_table or 1e-5))
+    return 2 * precision * recall / (precision + recall + 1e-8)
+
+
+@given(sets(PLAIN))
+def test_parent_follows_the_papers_equations(data):
+    texts, references = data
+    scenes = "<<brown,dog>,on,<sofa>>; <<cat>,near,<sofa>>\n" * len(texts)
+    table = [["brown", "dog", "sofa"], ["cat", "sofa"]]
+    expected = [
+        100 * max(plain_parent(text.split(), other.split(), table) for other in others)
+        for text, others in zip(texts, references, strict=True)
+    ]
+    ours = nlgkit.score(texts, references, scenes=scenes, metrics="parent").by_item("parent")
+    assert list(ours.values()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", ["distilbert/distilbert-base-uncased", "FacebookAI/roberta-base"])
+def test_bertscore_equals_its_authors_package(neural, model):
+    package = pytest.importorskip("bert_score", reason="needs the package bert-score")
+    texts = [
+        "A dog is sleeping on a sofa.",
+        "Two bikes, near Café Über!",
+        "Dogs bark.",
+        "no " * 600,
+    ]
+    references = [["A dog sleeps.", "Cats."], ["Two bicycles by a tree."], ["Dogs bark."], ["No."]]
+    layer = bertscore.LAYERS[model.partition("/")[2]]
+    scorer = package.BERTScorer(model_type=model, num_layers=layer)
+    # It asks for a space before RoBERTa's first word, which today's tokenizers take only so.
+    if "roberta" in model:
+        scorer._tokenizer = type(scorer._tokenizer).from_pretrained(model, add_prefix_space=True)
+    parts = ("precision", "recall", "f")
+    ours = nlgkit.score(
+        texts, references, metrics=[f"{p}=bertscore:model={model},part={p}" for p in parts]
+    )
+    for part, expected in zip(parts, scorer.score(texts, references), strict=True):
+        assert list(ours.by_item(part).values()) == pytest.approx(
+            (100 * expected).tolist(), abs=1e-3
+        )
 
 
 def test_meteor_finds_the_synonyms_that_stemming_hides():
