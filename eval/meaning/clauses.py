@@ -19,6 +19,7 @@ _SHORTENED = re.compile(
     r"|ph|jan|feb|aug|sept?|oct|nov|dec)$"
 )
 _OPENERS = re.compile(r"\s+(?:The|It|Its|He|She|His|Her|They|Their|This|There|In|An?)\s")
+_GOES_ON = re.compile(r" +(?:is|was|are|were|has|have|had)\b")
 _JOINTS = frozenset(
     {"and", "but", "yet", "while", "whereas", "although", "though", "so", "because"}
 )
@@ -30,7 +31,7 @@ _PREPOSITIONS = lexicon.words("function_words", "prepositions")
 _DETERMINERS = lexicon.words("function_words", "determiners")
 
 
-class Claim(NamedTuple):
+class TextClause(NamedTuple):
     """A clause's place in the text, and that of the words which make it a sentence."""
 
     start: int
@@ -57,6 +58,8 @@ def sentence_spans(text: str, names: Sequence[Span] = (), most: int = 10**9) -> 
         is_short = found[0] == "." and _SHORTENED.search(
             text[max(0, found.start() - 8) : found.start()]
         )
+        if _GOES_ON.match(text, found.end()):
+            continue
         if found.start() not in inside and (not is_short or _OPENERS.match(text, found.end())):
             ends.append(found.end())
     found_spans = []
@@ -69,7 +72,7 @@ def sentence_spans(text: str, names: Sequence[Span] = (), most: int = 10**9) -> 
     return [(a, b) for a, b in found_spans if re.search(r"[^\W_]", text[a:b])]
 
 
-def claims(text: str, sentences: Sequence[Span], names: Sequence[Span]) -> Iterator[Claim]:
+def claims(text: str, sentences: Sequence[Span], names: Sequence[Span]) -> Iterator[TextClause]:
     """Each clause with a verb of its own. A sentence that cannot be cut safely is one claim."""
     name_ends = dict(names)
     for start, end in sentences:
@@ -82,7 +85,7 @@ def claims(text: str, sentences: Sequence[Span], names: Sequence[Span]) -> Itera
         yield from _clauses(tokens)
 
 
-def _clauses(tokens: Sequence[_Token]) -> Iterator[Claim]:
+def _clauses(tokens: Sequence[_Token]) -> Iterator[TextClause]:
     words = [token.word for token in tokens]
     first, lead = 0, tuple[Span, ...]()
     while True:
@@ -90,7 +93,7 @@ def _clauses(tokens: Sequence[_Token]) -> Iterator[Claim]:
         cuts = (_cut(words, at) for at in range(verb + 1, len(words)))
         end, after, kind = next(filter(None, cuts), (len(words), 0, "end"))
         last = max((n for n in range(first, end) if words[n] not in _BETWEEN), default=first)
-        yield Claim(tokens[first].start, tokens[last].end, lead)
+        yield TextClause(tokens[first].start, tokens[last].end, lead)
         if kind == "end":
             return
         if kind == "verb":

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, product
 
 from nlgkit import Entity, Scene
+from nlgkit.english import classes
 from nlgkit.english.splitting import split
 from nlgkit.eval.grounding import STEM, NameFinder, Span, listed, name_keys, read
 from nlgkit.eval.meaning.clauses import sentence_spans
@@ -41,8 +42,9 @@ class Passage:
         dropped = {at for found in _ADDED.finditer(written) for at in range(*found.span())}
         dropped |= {m.start(2) for m in _PARTED.finditer(written) if f"{m[1]}.{m[3]}" in nouns}
         self._origins = [at for at in range(len(written)) if at not in dropped]
-        #: Without a tokenizer's spaces. Every span is in this text.
-        self.text = "".join((straighten(written[at]) or " ")[0] for at in self._origins)
+        case = str.lower if written.isupper() else str
+        #: Without a tokenizer's spaces, or a shout's capitals. Every span is in this text.
+        self.text = "".join(case(straighten(written[at]) or " ")[0] for at in self._origins)
         self.assertions = assertions(scene)
         self.names = NameFinder(self.text)
         ends = (e for a in self.assertions for e in (a.subject, a.object) if e)
@@ -55,9 +57,7 @@ class Passage:
         """Whether the text has it. None where only the model can tell, as of a word's synonym."""
         if self.places(entity) or self.names.mentions(entity):
             return True
-        if entity.kind in ("thing", "stuff") or (
-            sort_of(entity.noun) == "other" and called(entity).islower()
-        ):
+        if entity.kind in ("thing", "stuff") or _is_wording(entity):
             return None
         # Half of a name may do, as a surname does. Half of a date or a number will not.
         return (
@@ -139,7 +139,8 @@ class Passage:
                 letter = letters and letters.get(entity.noun)
                 pieces += [self.text[start:a], letter or self._respelt(entity, (a, b))]
                 start = b
-        return " ".join("".join([*pieces, self.text[start:end]]).split())
+        text = " ".join("".join([*pieces, self.text[start:end]]).split())
+        return re.sub(r"\w+", lambda word: self._acronyms.get(word[0], word[0]), text)
 
     def besides_names(self, start: int, end: int) -> str:
         """What is left of a stretch without the scene's names and values."""
@@ -164,6 +165,12 @@ class Passage:
                 taken.update(range(*span))
                 kept.append((span, entity))
         return sorted(kept, key=lambda pair: pair[0])
+
+    @cached_property
+    def _acronyms(self) -> dict[str, str]:
+        """Those of the predicates. To the model, "nasa" contradicts "NASA"."""
+        words = (word for fact in self.assertions for word in predicate_words(fact.predicate))
+        return {w.lower(): w for w in words if w.isupper() and w.lower() not in _EMPTY}
 
     @cached_property
     def _places(self) -> dict[str, list[Span]]:
@@ -194,6 +201,13 @@ def stems(text: str) -> frozenset[str]:
     """The starts of the words that carry its sense."""
     words = (word.lower() for word in split(" ".join(predicate_words(text)), parts=True))
     return frozenset(word[:STEM] for word in words if word not in _EMPTY)
+
+
+def _is_wording(entity: Entity) -> bool:
+    """Ordinary words, as a table's "Deceased" is in spite of its capital, and so no name."""
+    said = called(entity)
+    is_state = said.lower().endswith("ed") and classes.is_adjective(said.lower())
+    return sort_of(entity.noun) == "other" and (said.islower() or is_state)
 
 
 def _letters(text: str) -> int:

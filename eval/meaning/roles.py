@@ -25,6 +25,8 @@ _FILLERS = frozenset(
     {"a", "an", "the", "also", "which", "who", "that", "been", "being", "one", ","}
 )
 _BE = frozenset({"is", "was", "are", "were"})
+# "A is a type of B" makes B the type, where "A is a leader of B" makes A the leader.
+_KINDS = frozenset({"type", "kind", "sort", "class", "category", "form", "genre", "species"})
 _ENDING = re.compile(r"(?<=\w{3})(?:[eo]rs?|ed|es|s|e|ing)$")
 _LONGEST_GAP = 60
 
@@ -86,7 +88,7 @@ def _subject_leads(predicate: list[str], before: list[str], gap: list[str]) -> b
         if not said[1:] and _BE.isdisjoint(gap) and verbs.is_finite(said[0]):
             return is_done_by
     if said == [*own, "of"] and gap[0] not in ("has", "had"):
-        return False
+        return None if own[-1] in _KINDS else False
     if said == ["'s", *own] or (before[-len(own) - 1 :] == [*own, "of"] and gap and not said):
         return True
     return None

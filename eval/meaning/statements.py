@@ -1,7 +1,7 @@
 """A scene's facts as plain sentences, for an entailment model.
 
 The wording is apart from the generators', so that none of them can move the measure. A change to
-it must count `VERSION` up, and a test holds it to that.
+it, or to how the two metrics judge, must count `VERSION` up. A test holds the wording to that.
 """
 
 from __future__ import annotations
@@ -29,6 +29,8 @@ _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="u
 WORDING = f"{VERSION}-{hashlib.sha256(repr(_TABLE).encode()).hexdigest()[:8]}"
 
 _PREPOSITIONS = lexicon.words("function_words", "prepositions")
+# An "operating company" operates.
+_DOERS = ("organisation", "organization", "company", "body", "authority", "agency")
 
 Words = tuple[str, ...]
 
@@ -156,7 +158,7 @@ def _plain(words: Words, be: str, when: str) -> str:
     when = "" if is_open else f" {when}" * bool(when)
     if first in verbs.AUXILIARIES:
         return f"{{s}} {text}{when} {{o}}"
-    if first in _PREPOSITIONS and (is_open or not words[1:]):
+    if first in _PREPOSITIONS and (is_open or not words[1:] or "while" in words):
         return f"{{s}} {be} {text} {{o}}"
     # "operating system" and "listed price" are nouns.
     if words[1:] and not is_open and words[1].lower() not in _PREPOSITIONS:
@@ -178,6 +180,11 @@ def _usual(words: Words) -> list[str]:
     lower = [word.lower() for word in words]
     if lower[:2] == ["number", "of"] or (lower[1:] and lower[-1] == "count"):
         return [f"{{s}} has {{o}} {english.plural(' '.join(words[2:] or words[:-1]))}"]
+    if lower[-1] in _DOERS and lower[1:] and (verb := verbs.verb_of(lower[-2], "ing")):
+        return [f"{{o}} {verbs.inflect(verb, 'present')} {{s}}"]
+    if "while" in lower[:-1]:
+        at = lower.index("while") + 1
+        return [f"{{s}} was {' '.join(words[:at])} {{o}} was {' '.join(words[at:])}"]
     ends = (" ".join(lower[at:]) for at in range(len(lower)))
     return next((_wordings()[end] for end in ends if end in _wordings()), [])
 

@@ -31,8 +31,10 @@ DEBERTA = "cross-encoder/nli-deberta-v3-xsmall"
 UNLIKELY, SURE = 0.1, 0.7
 # Only an answer as clear as this settles who did what, or shows a clause as contradicted.
 CLEAR = 0.9
+# A thing that no word of ours names needs this much. With less, "a bus" would state a road.
+UNNAMED = 0.95
 # A heading such as "government type" makes an awkward sentence, which the model may not recognise
-# in good prose. Where both names are there and nothing contradicts it, it gets this much.
+# in good prose. Where both names are there and only the model objects, it gets up to this much.
 BENEFIT = 0.4
 # Prepositions that exclude each other, though neither is the other's converse.
 _OPPOSITES = {"on": "under", "under": "on"}
@@ -53,6 +55,8 @@ class Question(NamedTuple):
     pairs: Sequence[Pair] = ()
     #: The credit where the model neither accepts nor contradicts it. None: all or nothing.
     doubt: float | None = 0.0
+    #: How much of that a contradiction takes away.
+    trust: float = 1.0
     sure: float = SURE
     #: The answer where there is no pair, since an exact check has settled it.
     settled: Answer = Answer(0.0)
@@ -145,7 +149,7 @@ def _answer(question: Question, seen: Sequence[tuple[float, float]]) -> Answer:
     if question.doubt is None:
         credit = float(credit == 1)
     else:
-        credit += (1 - credit) * question.doubt * (1 - contradicted)
+        credit += (1 - credit) * question.doubt * (1 - question.trust * contradicted)
     return Answer(credit, contradicted >= CLEAR)
 
 
@@ -153,16 +157,22 @@ def _is_stated(passage: Passage, fact: Assertion, roles: Roles) -> Question:
     """What the exact checks leave for the model."""
     subject = True if is_nameless(fact.subject) else passage.has(fact.subject)
     other = passage.has(fact.object) if fact.object else True
-    if subject is False or other is False or fact in roles.turned:
+    if subject is False or other is False:
         return Question()
+    benefit = BENEFIT if fact.object and fact.frames[0].startswith("the ") else 0.0
+    if fact in roles.turned:
+        return Question(settled=Answer(0.0 if _turned_by_words(passage, fact) else benefit))
     if fact in roles.right or (subject and not fact.predicate):
         return Question(settled=Answer(1.0))
     if fact.answer is not None and answers(passage.text, fact.predicate) == {not fact.answer}:
         return Question()
     premises = [passage.told(run) for run in passage.stretches(fact)]
     pairs = [(a, b) for b, a in product(passage.worded(fact), premises)]
-    is_heading = bool(fact.object) and fact.frames[0].startswith("the ")
-    return Question(pairs, BENEFIT * is_heading if subject and other else None)
+    if fact.is_of_things and not (subject and other):
+        return Question(pairs, None, sure=UNNAMED)
+    # The model calls a wording that it does not know a contradiction, even where nothing is denied.
+    trust = 1.0 if any(map(denies, premises)) else 0.5
+    return Question(pairs, benefit if subject and other else None, trust)
 
 
 def _lettered(passage: Passage, fact: Assertion, *, swapped: bool = False) -> Question:

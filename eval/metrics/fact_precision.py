@@ -10,7 +10,7 @@ from nlgkit import Corpus, Item, Scene
 from nlgkit.eval.comparison import Mark
 from nlgkit.eval.faults import Faults
 from nlgkit.eval.grounding import Span, unsupported
-from nlgkit.eval.meaning.clauses import Claim, claims
+from nlgkit.eval.meaning.clauses import TextClause, claims
 from nlgkit.eval.meaning.passage import Passage, stems
 from nlgkit.eval.meaning.statements import Assertion, as_sentence
 from nlgkit.eval.metrics.entailment import Answer, ByEntailment, Question, Roles
@@ -58,7 +58,7 @@ class FactPrecision(ByEntailment):
 
 def _questions(
     passage: Passage, roles: Roles, stated: Mapping[Assertion, Answer], item: Item, corpus: Corpus
-) -> dict[Claim, Question]:
+) -> dict[TextClause, Question]:
     assert item.scene
     invented = [
         *unsupported(passage.text, item.scene, corpus),
@@ -104,7 +104,7 @@ def _spelt_numbers(passage: Passage, scene: Scene) -> Iterator[Span]:
             yield said[:2]
 
 
-def _bearing(passage: Passage, claim: Claim) -> tuple[list[Assertion], list[Assertion]]:
+def _bearing(passage: Passage, claim: TextClause) -> tuple[list[Assertion], list[Assertion]]:
     """The facts whose value or predicate the clause has, and the others, likeliest first."""
     words = stems(passage.text[claim.start : claim.end])
 

@@ -19,6 +19,7 @@ def passage(text, *triples):
     [
         ["Dr. J. Smith lives in St. Louis.", "He is 1.8 m tall."],
         ["it is cheap .", "it is near the river ."],
+        ['"Science Q." is a journal.', "It is old."],
         ["He works for Acme Inc.", "It is in the U.S."],
     ],
 )
@@ -68,6 +69,7 @@ def test_clauses_lie_in_the_written_text_in_order(text):
         ("director", "Ann is the director of Bob.", True),
         ("mentor", "The mentor of Bob is Ann.", True),
         ("mentor", "Ann's mentor is Bob.", False),
+        ("type", "Ann is a type of Bob.", False),
         ("spouse", "Ann is the spouse of Bob.", False),
         ("acquired", "Bob met Ann.", False),
     ],

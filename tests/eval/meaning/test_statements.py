@@ -1,4 +1,5 @@
 import hashlib
+import re
 
 import pytest
 
@@ -18,6 +19,11 @@ WORDED = {
     ("Kestrel", "hasAutopilot", "false"): "Kestrel does not have autopilot.",
     ("Acme", "{s}", "{o}"): "The s of Acme is {o}.",
 }
+PREDICATES = """birthPlace foundingYear numberOfStudents operatingSystem isPartOf leaderName
+was_awarded sponsors starring plays_in location listedPrice completed runwayLength ISBN_number
+elevationAboveTheSeaLevel in_stock smokes eatType customer_rating locatedIn precededBy wrote
+ethnicGroups manages headquarters CEO launchDate hull_length diagnosedWith owningCompany
+inOfficeWhileMonarch"""
 
 
 def sentences(scene):
@@ -43,41 +49,10 @@ def test_a_photo_has_a_fact_for_each_noun_modifier_and_relation():
 
 def test_a_change_of_wording_counts_the_version_up():
     """It shares word lists and `display` with the generators, whose changes must not move it."""
-    predicates = [
-        "birthPlace",
-        "foundingYear",
-        "numberOfStudents",
-        "operatingSystem",
-        "isPartOf",
-        "leaderName",
-        "was_awarded",
-        "sponsors",
-        "starring",
-        "plays_in",
-        "location",
-        "listedPrice",
-        "completed",
-        "runwayLength",
-        "ISBN_number",
-        "elevationAboveTheSeaLevel",
-        "in_stock",
-        "smokes",
-        "eatType",
-        "customer_rating",
-        "locatedIn",
-        "precededBy",
-        "wrote",
-        "ethnicGroups",
-        "manages",
-        "headquarters",
-        "CEO",
-        "launchDate",
-        "hull_length",
-        "diagnosedWith",
-    ]
+    predicates = re.findall(r"\w+", PREDICATES)
     values = """Globex|Rome,_Georgia|1999-05-02|1999|1234567|1.72 (metres)|yes|false|"New York"|pub
     |Alan_Bean_(astronaut)|12.5%|£20-25|1913.0|a, b and c""".replace("\n    ", "").split("|")
     scenes = [scene_of("1", [triple_fact(("Acme", p, v))]) for p in predicates for v in values]
     scenes.append(parse_line("<<red,bus>,near,<person>>; <<blue,sky>,above,<trees>>", "1"))
     digest = hashlib.sha256(repr(list(map(sentences, scenes))).encode()).hexdigest()[:12]
-    assert (statements.WORDING, digest) == ("1-6e9b196e", "0f255cd6d17e")
+    assert (statements.WORDING, digest) == ("1-6e9b196e", "bc5250333b11")

@@ -22,7 +22,7 @@ BOXES = [["dog", "couch"], ["sheep"], ["bus"]]
 
 class Contract:
     name: str
-    options = ""
+    options, repeats = "", 400
     right, partly, scenes = RIGHT, PARTLY, SCENES
     #: The scores of texts equal to their references, of texts with no word of them, and of none.
     identical = pytest.approx(100)
@@ -93,9 +93,11 @@ class Contract:
         assert math.isfinite(self.score(self.partly, ["...", *odd[1:]]))
 
     def test_very_long_text(self):
-        long = " ".join(self.partly) * 400
+        long = " ".join(self.partly) * self.repeats
         assert math.isfinite(
-            self.score([long, *self.partly[1:]], [" ".join(self.right) * 400, *self.right[1:]])
+            self.score(
+                [long, *self.partly[1:]], [" ".join(self.right) * self.repeats, *self.right[1:]]
+            )
         )
 
     def test_same_outputs_twice_give_p_1(self):
@@ -270,6 +272,7 @@ class TestFactPrecision(Contract):
 
 
 class OfPhotos:
+    repeats = 10  # several times what the model reads
     right = ("A tabby cat with green eyes.", "A cup of coffee on a saucer.", "A rocket at night.")
     partly = ("A small animal with fur.", "A cup of tea on a desk.", "A tall tower at night.")
 

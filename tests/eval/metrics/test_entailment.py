@@ -48,6 +48,9 @@ def scored(text, facts):
         (ANN, "Ann Lee is 172 cm tall and is twenty-five."),
         (NAVY, "Bjorklund served in the US Navy."),
         (FILM + DATE, "Night Tide, directed by Ola Finch, came out on May 2nd, 1999."),
+        ([("Ann Lee", "status", "Deceased")], "Ann Lee has died."),
+        ([("Ann Lee", "was selected by NASA", "1963")], "ann lee was chosen by nasa in 1963 ."),
+        ([("Oslo Airport", "operatingCompany", "Avinor")], "Avinor runs Oslo Airport."),
         (SUPPLY, "Norvik supplies engines to Fjord Ferries."),
         (DOG, "A brown dog is on the green grass."),
     ],
@@ -100,6 +103,11 @@ def test_a_photos_things_in_the_wrong_places(text):
     recall, precision = scored(text, DOG)
     assert recall <= 80
     assert precision < 35
+
+
+def test_a_thing_is_stated_by_a_narrower_name_and_not_by_what_goes_with_it():
+    assert scored("A Ferrari.", "<car>")[0] == 100
+    assert scored("A red bus is near a cow.", "<<red,bus>,by,<road>>")[0] == 50
 
 
 def test_a_text_longer_than_the_window_is_read_to_its_end():

@@ -66,7 +66,7 @@ def test_the_same_outputs_twice_get_p_1(world):
 def test_the_verdict_claims_only_what_was_tested(world, items, samples, ending):
     result = world.compare(source=world.scenes[:items], samples=samples)
     best = result.scores["faithful"]["cider"].score
-    assert str(result).endswith(f"faithful has the best CIDEr, {best:.2f}{ending}")
+    assert f"faithful has the best CIDEr, {best:.2f}{ending}" in str(result).splitlines()
 
 
 def test_secrets_in_an_options_address_are_not_saved(world):
@@ -82,9 +82,11 @@ def test_secrets_in_an_options_address_are_not_saved(world):
 
 def test_a_system_below_a_control_is_warned_of(world):
     result = world.compare()
-    assert list(result.controls) == ["people", "typical-reference", "word-salad"]
-    assert result.warnings[-2].startswith("dreamer does not beat the control typical-reference on")
-    assert result.warnings[-1].startswith("faithful and dreamer do not beat the control word-salad")
+    assert list(result.controls) == ["people", "typical-reference", "word-salad", "bare-names"]
+    typical, salad, bare = result.warnings[-3:]
+    assert typical.startswith("dreamer does not beat the control typical-reference on")
+    assert salad.startswith("faithful and dreamer do not beat the control word-salad")
+    assert bare.startswith("dreamer does not beat the control bare-names on")
 
 
 def test_all_are_scored_on_the_items_that_all_have(world):
@@ -138,7 +140,23 @@ def test_without_references_the_other_metrics_still_score(world):
     result = world.compare(references=None, metrics=None)
     assert {m: s.score for m, s in result.scores["dreamer"].items()}["hallucination"] == 100
     assert set(result.scores["dreamer"]) == {"coverage", "hallucination"}
-    assert not result.controls
+    assert list(result.controls) == ["bare-names"]
+
+
+def test_bare_names_show_what_word_matching_cannot_see(tmp_path):
+    facts = ["<<Acme>,acquired,<Globex>>", "<<Ann_Lee>,age,<25>>"]
+    result = nlgkit.compare(facts, generators="template", output=tmp_path / "run")
+    bare = result.controls["bare-names"]
+    assert (bare["coverage"].score, bare["hallucination"].score) == (100, 0)
+    assert not any("does not beat" in warning for warning in result.warnings)
+    for shown in (str(result), result.report.read_text(encoding="utf-8")):
+        assert "coverage and hallucination only match words" in shown
+        assert "-m default -m fact-recall -m fact-precision" in shown
+
+
+def test_a_system_may_still_be_named_bare_names(world):
+    result = world.compare(generators={"bare-names": "template"})
+    assert "bare-names" in result.scores.keys() - result.controls.keys()
 
 
 def test_a_requested_metric_is_never_skipped_silently(world):
