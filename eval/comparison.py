@@ -27,6 +27,10 @@ PEOPLE, BARE_NAMES = "people", "bare-names"
 # The metric to rank by, best choice first: what each field's papers lead with.
 CAPTION_HEADLINES = ("cider", "bleu-4", "chrf++")
 WEBNLG_HEADLINES = ("bleu-4", "chrf++")
+# Nobody has these without asking, so they come next.
+MEANING = ("photo-match-ref", "photo-match", "fact-recall", "fact-precision")
+# No sentence can beat a list of names on these, so no system is warned of it.
+_WON_BY_NAMES = ("coverage", "distinct-1", "distinct-2")
 _SPELLINGS = (
     "BLEU",
     "chrF",
@@ -245,8 +249,7 @@ class Comparison:
             if (own := system.scores[metric].score) is not None
             and (other := control.scores[metric].score) is not None
             and own <= other
-            # No system can beat it there, which the report says once.
-            and not (control.name == BARE_NAMES and control.scores[metric]._is_of("coverage"))
+            and not (control.name == BARE_NAMES and control.scores[metric]._is_of(*_WON_BY_NAMES))
         )
 
     @cached_property
@@ -275,7 +278,7 @@ class Comparison:
     def headline(self) -> str | None:
         """The metric that orders the leaderboard."""
         usual = WEBNLG_HEADLINES if self.tokenizer in ("13a", "split") else CAPTION_HEADLINES
-        return next((metric for metric in (*usual, *self.defined) if metric in self.defined), None)
+        return next((m for m in (*usual, *MEANING, *self.defined) if m in self.defined), None)
 
     def ranking(self, metric: str) -> list[SystemRow]:
         """The systems that have a score, best first."""

@@ -46,6 +46,8 @@ class Passage:
         #: Without a tokenizer's spaces, or a shout's capitals. Every span is in this text.
         self.text = "".join(case(straighten(written[at]) or " ")[0] for at in self._origins)
         self.assertions = assertions(scene)
+        answers = (fact.fact[-1].lower() for fact in self.assertions if fact.answer is not None)
+        self._unrelating = _JOINING.union(answers)
         self.names = NameFinder(self.text)
         ends = (e for a in self.assertions for e in (a.subject, a.object) if e)
         self._entities = {entity.noun: entity for entity in ends}
@@ -66,7 +68,9 @@ class Passage:
 
     def is_bare(self, start: int, end: int) -> bool:
         """Whether a stretch only lists the scene's nouns, names and values."""
-        return _JOINING.issuperset(split(self.besides_names(start, end).lower(), parts=True))
+        return self._unrelating.issuperset(
+            split(self.besides_names(start, end).lower(), parts=True)
+        )
 
     def told(self, sentences: Sequence[Span], letters: Mapping[str, str] | None = None) -> str:
         """With `letters` for some of the names."""

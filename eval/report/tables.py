@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import combinations, pairwise
 
 from nlgkit.english.splitting import split
-from nlgkit.eval.comparison import PEOPLE, Comparison, PairedTest, Score, SystemRow, title
+from nlgkit.eval.comparison import MEANING, PEOPLE, Comparison, PairedTest, Score, SystemRow, title
 from nlgkit.eval.report.export import MISSING, Cell, Line, ResultTable, number
 from nlgkit.eval.report.findings import TOO_ALIKE, spread_in_words
 from nlgkit.eval.scoring.controls import control_texts, on_people
@@ -27,7 +27,7 @@ BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
 def leaderboard(run: Comparison, brief: bool = False) -> ResultTable:
     """Every row on every metric, best system first by the first metric."""
     shown = [m for m in run.metrics if not (brief and m in SECONDARY)]
-    metrics = sorted(shown, key=lambda metric: metric != run.headline)
+    metrics = sorted(shown, key=lambda metric: (metric != run.headline, metric not in MEANING))
     lines = [_line(row, *(_cell(run, row, m) for m in metrics)) for row in all_rows(run)]
     cells = [cell for line in lines for cell in line.cells]
     legend = {

@@ -4,7 +4,7 @@ const svg = (tag, attributes = {}, ...children) =>
 
 const LINE = 15;
 const CROWD = 8; // with more rows than this, names no longer fit beside their points
-const FAITHFULNESS = ["hallucination", "coverage", "CHAIR-s", "CHAIR-i"];
+const FAITHFULNESS = ["fact-precision", "fact-recall", "hallucination", "coverage", "CHAIR-s", "CHAIR-i"];
 
 const ruler = document.createElement("canvas").getContext("2d");
 ruler.font = `12.5px ${getComputedStyle(document.body).fontFamily}`;

@@ -68,6 +68,7 @@ def test_a_true_text_is_stated_and_supported(facts, text):
         (ACME, "Acme did not acquire Globex."),
         (ACME, "Acme Globex"),
         (ACME, ""),
+        ([*ZIZZI, ("Zizzi", "city", "Leith")], "Zizzi, no, Leith"),
         (ZIZZI, "Zizzi is family-friendly, no doubt."),
         ([("Acme", "revenue", "1200000")], "Acme has a revenue of 1.3 million."),
         (NAVY, "Bjorklund served in the Royal Navy."),
@@ -162,3 +163,9 @@ def test_the_run_keeps_what_is_missing_and_which_clause_is_wrong(tmp_path):
         ("Globex acquired Acme", "contradicted"),
         ("won an award", "unsupported"),
     ]
+
+
+def test_without_references_meaning_leads_the_leaderboard():
+    run = nlgkit.compare([scene(ACME)], generators="template", metrics=["default", *BOTH])
+    header = run.table("markdown").splitlines()[0]
+    assert header.index("fact-recall") < header.index("fact-precision") < header.index("coverage")
