@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import chain, product
 
 from nlgkit import Entity, Scene
-from nlgkit.english import classes
+from nlgkit.english import classes, number_word
 from nlgkit.english.splitting import split
 from nlgkit.eval.grounding import STEM, NameFinder, Span, listed, name_keys, read
 from nlgkit.eval.meaning.clauses import sentence_spans
@@ -144,7 +144,7 @@ class Passage:
                 pieces += [self.text[start:a], letter or self._respelt(entity, (a, b))]
                 start = b
         text = " ".join("".join([*pieces, self.text[start:end]]).split())
-        return re.sub(r"\w+", lambda word: self._acronyms.get(word[0], word[0]), text)
+        return re.sub(r"\w+(?:[.,]\d+)*", lambda word: self._usual.get(word[0], word[0]), text)
 
     def besides_names(self, start: int, end: int) -> str:
         """What is left of a stretch without the scene's names and values."""
@@ -171,8 +171,10 @@ class Passage:
         return sorted(kept, key=lambda pair: pair[0])
 
     @cached_property
-    def _acronyms(self) -> dict[str, str]:
-        """Those of the predicates. To the model, "nasa" contradicts "NASA"."""
+    def _usual(self) -> dict[str, str]:
+        """Words as the facts' sentences spell them. To the model, "nasa" contradicts "NASA"."""
+        if all(fact.is_of_things for fact in self.assertions):
+            return {str(count): number_word(count) for count in range(1, 11)}
         words = (word for fact in self.assertions for word in predicate_words(fact.predicate))
         return {w.lower(): w for w in words if w.isupper() and w.lower() not in _EMPTY}
 

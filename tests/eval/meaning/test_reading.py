@@ -8,6 +8,7 @@ from nlgkit.eval.meaning.clauses import claims, sentence_spans
 from nlgkit.eval.meaning.passage import Passage
 from nlgkit.eval.meaning.roles import reversals
 from nlgkit.formats.building import scene_of, triple_fact
+from nlgkit.formats.triples import parse_line
 
 
 def passage(text, *triples):
@@ -82,3 +83,8 @@ def test_who_did_what(predicate, text, is_turned):
 def test_the_model_is_shown_the_scenes_spelling():
     read = passage("acme earned 2.4 million .", ("Acme", "revenue", "2400000"))
     assert read.told(read.sentences) == "Acme earned 2400000."
+
+
+def test_things_are_counted_in_words():
+    read = Passage("2 dogs, 2.5 m apart.", parse_line("<dog>", "1"), 512)
+    assert read.told(read.sentences) == "Two dogs, 2.5 m apart."
