@@ -29,8 +29,8 @@ CAPTION_HEADLINES = ("cider", "bleu-4", "chrf++")
 WEBNLG_HEADLINES = ("bleu-4", "chrf++")
 # Nobody has these without asking, so they come next.
 MEANING = ("photo-match-ref", "photo-match", "fact-recall", "fact-precision")
-# No sentence can beat a list of names on these, so no system is warned of it.
-_WON_BY_NAMES = ("coverage", "distinct-1", "distinct-2")
+# A good text need not beat a list of names on these, so no system is warned of it.
+_WON_BY_NAMES = ("coverage", "fact-precision", "distinct-1", "distinct-2")
 _SPELLINGS = (
     "BLEU",
     "chrF",

@@ -37,7 +37,7 @@ UNNAMED = 0.95
 # in good prose. Where both names are there and only the model objects, it gets up to this much.
 BENEFIT = 0.4
 # Prepositions that exclude each other, though neither is the other's converse.
-_OPPOSITES = {"on": "under", "under": "on"}
+_OPPOSITES = {"on": "under", "under": "on", "near": "far from"}
 
 # The two metrics ask some of the same questions, and need only one copy of the model.
 _shared: WeakValueDictionary[object, Inference[Pair]] = WeakValueDictionary()
@@ -162,7 +162,7 @@ def _is_stated(passage: Passage, fact: Assertion, roles: Roles) -> Question:
     benefit = BENEFIT if fact.object and fact.frames[0].startswith("the ") else 0.0
     if fact in roles.turned:
         return Question(settled=Answer(0.0 if _turned_by_words(passage, fact) else benefit))
-    if fact in roles.right or (subject and not fact.predicate):
+    if fact in roles.right or (subject and not fact.predicate and not denies(passage.text)):
         return Question(settled=Answer(1.0))
     if fact.answer is not None and answers(passage.text, fact.predicate) == {not fact.answer}:
         return Question()
@@ -186,13 +186,14 @@ def _lettered(passage: Passage, fact: Assertion, *, swapped: bool = False) -> Qu
 
 
 def _turned_by_words(passage: Passage, fact: Assertion) -> list[Span]:
-    """Where the words alone show that the fact's two ends are in each other's place."""
+    """Where the words alone show that the fact's two ends are otherwise placed."""
     if not (fact.is_of_things and fact.object and english.preposition_group(fact.predicate)):
         return reversals(passage, fact)
-    is_both_ways = fact.fact[::-1] in (other.fact for other in passage.assertions)
-    if is_both_ways or is_mutual(fact.predicate) or _matches(passage.text, fact):
+    if _matches(passage.text, fact):
         return []
+    is_both_ways = fact.fact[::-1] in (other.fact for other in passage.assertions)
     wrong = [replace(fact, subject=fact.object, object=fact.subject)]
+    wrong = [] if is_both_ways or is_mutual(fact.predicate) else wrong
     if opposite := _OPPOSITES.get(english.preposition_group(fact.predicate) or ""):
         wrong.append(replace(fact, predicate=opposite))
     return [

@@ -62,7 +62,7 @@ def _questions(
     assert item.scene
     invented = [
         *unsupported(passage.text, item.scene, corpus),
-        *_spelt_numbers(passage, item.scene),
+        *_wrong_counts(passage, item.scene),
     ]
     turned = [span for spans in roles.turned.values() for span in spans]
     known = set().union(*(stems(s) for fact in passage.assertions for s in fact.sentences()))
@@ -80,7 +80,8 @@ def _questions(
             continue
         own, others = _bearing(passage, claim)
         premises = dict.fromkeys(_premise(passage, facts) for facts in (own, own + others) if facts)
-        new = stems(passage.besides_names(claim.start, claim.end)) - known
+        words = stems(passage.besides_names(claim.start, claim.end))
+        new = {stem for stem in words - known if not stem.isdigit()}
         # The model lets "starred in" follow from "directed", but not the other way round.
         if new and own and all(fact.object and stated[fact].credit < UNSTATED for fact in own):
             questions[claim] = Question()
@@ -89,8 +90,8 @@ def _questions(
     return questions
 
 
-def _spelt_numbers(passage: Passage, scene: Scene) -> Iterator[Span]:
-    """Numbers in words that are no value of the scene, nor a count of like facts or things."""
+def _wrong_counts(passage: Passage, scene: Scene) -> Iterator[Span]:
+    """Numbers that are no value of the scene, nor a count of like facts or things."""
     facts = passage.assertions
     counts = Counter[object](entity.noun for entity in scene.entities)
     counts.update((fact.subject, fact.predicate) for fact in facts)
@@ -100,7 +101,8 @@ def _spelt_numbers(passage: Passage, scene: Scene) -> Iterator[Span]:
         words = passage.text[said.start : said.end].lower()
         is_count = said.values[-1] in (0, 1, *counts.values())
         is_ordinal = words.endswith(("first", "second", "third", "th"))
-        if words[0].isalpha() and not (is_count or is_ordinal or any(map(said.equals, values))):
+        is_checked = is_factual(scene) and not words[0].isalpha()  # as a name is
+        if not (is_checked or is_count or is_ordinal or any(map(said.equals, values))):
             yield said[:2]
 
 

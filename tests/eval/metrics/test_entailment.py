@@ -77,6 +77,7 @@ def test_a_true_text_is_stated_and_supported(facts, text):
         (DATE, "Night Tide was released on February 5, 1999."),
         (SUPPLY, "Fjord Ferries supplies engines to Norvik."),
         (DOG, "A cat."),
+        ("<dog>", "There is no dog."),
     ],
 )
 def test_a_false_text_is_neither(facts, text):
@@ -104,6 +105,16 @@ def test_a_photos_things_in_the_wrong_places(text):
     recall, precision = scored(text, DOG)
     assert recall <= 80
     assert precision < 35
+
+
+def test_far_is_not_near():
+    text = "A person is near a TV. Another person is far from a couch."
+    assert scored(text, "<<person>,near,<tv>>; <<person>,near,<couch>>")[0] < 90
+
+
+@pytest.mark.parametrize(("digits", "word"), [("1", "One"), ("5", "Five")])
+def test_a_count_is_the_same_in_digits(digits, word):
+    assert scored(f"{digits} dog naps.", DOG) == scored(f"{word} dog naps.", DOG)
 
 
 def test_a_thing_is_stated_by_a_narrower_name_and_not_by_what_goes_with_it():
