@@ -55,22 +55,28 @@ def cli(capsys, monkeypatch):
     return run
 
 
+@pytest.fixture
+def empty_cache(tmp_path_factory, monkeypatch):
+    """No photos and no scores, beside the networks that are already built or fetched."""
+    folder = tmp_path_factory.mktemp("cache")
+    for part in ("networks", "revisions"):
+        (cache_dir() / part).mkdir(parents=True, exist_ok=True)
+        (folder / part).symlink_to(cache_dir() / part)
+    monkeypatch.setenv("NLGKIT_CACHE", str(folder))
+    return folder
+
+
 @pytest.fixture(scope="module")
 def loaded():
     return {}
 
 
 @pytest.fixture
-def neural(tmp_path, monkeypatch, loaded):
+def neural(empty_cache, monkeypatch, loaded):
     """An empty cache of scores. Each model is read from disk once for a file of tests."""
     for module in ("torch", "transformers"):
         pytest.importorskip(module, reason="needs the extra neural: make neural")
-    folder, load = tmp_path / "cache", Pretrained._load
-    folder.mkdir()
-    for part in ("networks", "revisions"):
-        (cache_dir() / part).mkdir(parents=True, exist_ok=True)
-        (folder / part).symlink_to(cache_dir() / part)
-    monkeypatch.setenv("NLGKIT_CACHE", str(folder))
+    load = Pretrained._load
 
     def once(model, auto):
         if (key := (model.identity, auto)) not in loaded:
@@ -78,4 +84,4 @@ def neural(tmp_path, monkeypatch, loaded):
         return loaded[key]
 
     monkeypatch.setattr(Pretrained, "_load", once)
-    return folder
+    return empty_cache

@@ -55,11 +55,11 @@ def sentence_spans(text: str, names: Sequence[Span] = (), most: int = 10**9) -> 
     inside = {at for start, end in names for at in range(start, end - 1)}
     ends = [0]
     for found in _END.finditer(text):
+        if _GOES_ON.match(text, found.end()):
+            continue
         is_short = found[0] == "." and _SHORTENED.search(
             text[max(0, found.start() - 8) : found.start()]
         )
-        if _GOES_ON.match(text, found.end()):
-            continue
         if found.start() not in inside and (not is_short or _OPENERS.match(text, found.end())):
             ends.append(found.end())
     found_spans = []

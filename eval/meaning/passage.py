@@ -46,6 +46,7 @@ class Passage:
         #: Without a tokenizer's spaces, or a shout's capitals. Every span is in this text.
         self.text = "".join(case(straighten(written[at]) or " ")[0] for at in self._origins)
         self.assertions = assertions(scene)
+        self.is_of_things = all(fact.is_of_things for fact in self.assertions)
         answers = (fact.fact[-1].lower() for fact in self.assertions if fact.answer is not None)
         self._unrelating = _JOINING.union(answers)
         self.names = NameFinder(self.text)
@@ -173,7 +174,7 @@ class Passage:
     @cached_property
     def _usual(self) -> dict[str, str]:
         """Words as the facts' sentences spell them. To the model, "nasa" contradicts "NASA"."""
-        if all(fact.is_of_things for fact in self.assertions):
+        if self.is_of_things:
             return {str(count): number_word(count) for count in range(1, 11)}
         words = (word for fact in self.assertions for word in predicate_words(fact.predicate))
         return {w.lower(): w for w in words if w.isupper() and w.lower() not in _EMPTY}

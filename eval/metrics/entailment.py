@@ -48,6 +48,10 @@ class Answer(NamedTuple):
     credit: float
     is_contradicted: bool = False
 
+    @property
+    def fails(self) -> bool:
+        return self.credit < 0.5
+
 
 class Question(NamedTuple):
     """Whether any of the pairs holds. They are tried in order, until one does."""
@@ -124,7 +128,7 @@ class ByEntailment(FaultFinder):
         )
         backwards = self._answers(
             [
-                {f: _lettered(p, f, swapped=True) for f in own if own[f].credit < 0.5}
+                {f: _lettered(p, f, swapped=True) for f in own if own[f].fails}
                 for p, own in zip(passages, forwards, strict=True)
             ]
         )
@@ -192,8 +196,9 @@ def _turned_by_words(passage: Passage, fact: Assertion) -> list[Span]:
     if _matches(passage.text, fact):
         return []
     is_both_ways = fact.fact[::-1] in (other.fact for other in passage.assertions)
-    wrong = [replace(fact, subject=fact.object, object=fact.subject)]
-    wrong = [] if is_both_ways or is_mutual(fact.predicate) else wrong
+    wrong = []
+    if not (is_both_ways or is_mutual(fact.predicate)):
+        wrong.append(replace(fact, subject=fact.object, object=fact.subject))
     if opposite := _OPPOSITES.get(english.preposition_group(fact.predicate) or ""):
         wrong.append(replace(fact, predicate=opposite))
     return [

@@ -20,8 +20,6 @@ from nlgkit.facts import is_factual
 # The model often cannot put several facts together. A clause gets this much if all its words are
 # the facts' own and nothing contradicts it.
 BENEFIT = 0.4
-# A clause that has a fact's value, and this little credit for the fact, says something else of it.
-UNSTATED = 0.5
 
 
 class FactPrecision(ByEntailment):
@@ -39,7 +37,7 @@ class FactPrecision(ByEntailment):
             [
                 (start, end, "contradicted" if answer.is_contradicted else "unsupported")
                 for start, end, answer in own
-                if answer.credit < 0.5
+                if answer.fails
             ]
             for own in self._judged(texts, corpus)
         ]
@@ -82,8 +80,9 @@ def _questions(
         premises = dict.fromkeys(_premise(passage, facts) for facts in (own, own + others) if facts)
         words = stems(passage.besides_names(claim.start, claim.end))
         new = {stem for stem in words - known if not stem.isdigit()}
+        # It has a fact's value and fails the fact, so it says something else of that value.
         # The model lets "starred in" follow from "directed", but not the other way round.
-        if new and own and all(fact.object and stated[fact].credit < UNSTATED for fact in own):
+        if new and own and all(fact.object and stated[fact].fails for fact in own):
             questions[claim] = Question()
             continue
         questions[claim] = Question([(p, said) for p in premises], BENEFIT / (1 + len(new)))
@@ -97,11 +96,12 @@ def _wrong_counts(passage: Passage, scene: Scene) -> Iterator[Span]:
     counts.update((fact.subject, fact.predicate) for fact in facts)
     counts.update((fact.predicate, fact.object) for fact in facts)
     values = [q for fact in facts for q in quantities(" ".join(fact.sentences()))]
+    factual = is_factual(scene)
     for said in quantities(passage.text):
         words = passage.text[said.start : said.end].lower()
         is_count = said.values[-1] in (0, 1, *counts.values())
         is_ordinal = words.endswith(("first", "second", "third", "th"))
-        is_checked = is_factual(scene) and not words[0].isalpha()  # as a name is
+        is_checked = factual and not words[0].isalpha()  # as a name is
         if not (is_checked or is_count or is_ordinal or any(map(said.equals, values))):
             yield said[:2]
 
@@ -128,5 +128,5 @@ def _premise(passage: Passage, facts: Sequence[Assertion]) -> str:
             break
         told[fact] = text
     # Captions speak of the picture itself.
-    opening = ["This is a photograph."] * all(fact.is_of_things for fact in passage.assertions)
+    opening = ["This is a photograph."] * passage.is_of_things
     return " ".join([*opening, *(told[fact] for fact in passage.assertions if fact in told)])

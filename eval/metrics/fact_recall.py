@@ -27,7 +27,7 @@ class FactRecall(ByEntailment):
 
     def faults(self, texts: Sequence[str], corpus: Corpus) -> Faults:
         each = self._judged(texts, corpus)
-        return Faults(missing=[[f.fact for f in own if own[f].credit < 0.5] for own in each])
+        return Faults(missing=[[f.fact for f in own if own[f].fails] for own in each])
 
     def _judged(self, texts: Sequence[str], corpus: Corpus) -> list[dict[Assertion, Answer]]:
         passages = self._passages(texts, corpus)

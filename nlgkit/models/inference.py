@@ -72,7 +72,8 @@ class Inference(Generic[T]):
         report = self._place.progress or (lambda *_: None)
         with ExitStack() as stack:
             run, jobs = self._start(stack)
-            pool = ThreadPoolExecutor(jobs := self._place.jobs or jobs, "nlgkit")
+            jobs = self._place.jobs or jobs
+            pool = ThreadPoolExecutor(jobs, "nlgkit")
             stack.callback(pool.shutdown, wait=not self._place.scheduler, cancel_futures=True)
             room = _BATCH_ON_CPU if self._device == "cpu" else _BATCH_ON_GPU
             batches = _batches({each: self._size(each) for each in inputs}, room, jobs)

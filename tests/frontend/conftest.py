@@ -4,19 +4,13 @@ import pytest
 from PIL import Image
 from skimage import data
 
-from nlgkit.formats.files import cache_dir
 from nlgkit.frontend.crf.priors import load_priors
 from nlgkit.frontend.vision.regions import RegionFinder
 
 
 @pytest.fixture(autouse=True)
-def cache(tmp_path_factory, monkeypatch):
-    """An empty cache of photos, beside the networks that are already built."""
-    networks, folder = cache_dir() / "networks", tmp_path_factory.mktemp("cache")
-    networks.mkdir(parents=True, exist_ok=True)
-    (folder / "networks").symlink_to(networks)
-    monkeypatch.setenv("NLGKIT_CACHE", str(folder))
-    return folder
+def cache(empty_cache):
+    return empty_cache
 
 
 @pytest.fixture
