@@ -18,8 +18,8 @@ LAYERS = {
     **{"deberta-large-mnli": 18, "deberta-xlarge-mnli": 40, "deberta-v3-xsmall": 10},
 }
 _PARTS = ("f", "precision", "recall")
-# The vectors of this many references are kept: about 600 MB, at 30 tokens each.
-_MOST_KEPT = 5_000
+# References' vectors are kept up to this many numbers: 600 MB.
+_MOST_KEPT = 150_000_000
 
 
 class BertScore(Metric):
@@ -64,8 +64,9 @@ def _scores(model: Pretrained, groups: Sequence[Sequence[str]], layer: int, spac
     for text, *references in groups:
         own, *theirs = (fresh.get(each) or kept[each] for each in (text, *references))
         rows.append(torch.stack([_matched(own, other) for other in theirs]).amax(0))
-        if len(kept) < _MOST_KEPT:
-            kept |= {each: fresh[each] for each in references if each in fresh}
+    # A copy, since another thread may be adding to it.
+    if sum(vectors.numel() for vectors, _ in kept.copy().values()) < _MOST_KEPT:
+        kept |= {each: fresh[each] for group in groups for each in group[1:] if each in fresh}
     return torch.stack(rows)
 
 
