@@ -36,20 +36,21 @@ bench-scale: $(VENV)/.has-dev
 TRAIN := $(BIN)/nlgkit train
 CAPTIONS := $(DATA)/corpora/coco-captions.txt.gz $(DATA)/corpora/flickr-captions.txt.gz
 PHOTOS := $(DATA)/coco $(DATA)/pascal/train
+UNLABELLED := coco-actions coco flickr8k/train pascal/train vision/attributes/apascal \
+	vision/attributes/coco_captions
 STUFF := $(DATA)/vision/stuff
 SHIPPED := nlgkit/frontend/vision/shipped
 LABELS := nlgkit/frontend/training/labels
 FEATURES := --features build/features
 
 # In this order, since the heads use the int8 ranges and the CRF uses all of the front end.
-models: $(VENV)/.has-train
+models: $(VENV)/.has-train $(VENV)/.has-neural
 	$(if $(and $(DATA),$(WORDNET)),,$(error Name the data: make models DATA=FOLDER WORDNET=FOLDER))
 	$(BIN)/python -c 'import en_core_web_sm' 2>/dev/null || $(BIN)/python -m spacy download en_core_web_sm
 	$(TRAIN) synonyms $(WORDNET) -o eval/synonyms/wordnet.json.gz
 	$(BIN)/python -m nlgkit.english.dictionary $(WORDNET)
 	$(TRAIN) lm $(CAPTIONS) --order 3 --min-count 5 -o lm/captions.arpa.gz
 	$(TRAIN) lm $(DATA)/corpora/wikipedia.txt.gz --order 3 --min-count 5 -o lm/prose.arpa.gz
-	$(TRAIN) captions $(CAPTIONS) -o nlgkit/discourse/usage.json
 	$(TRAIN) priors $(CAPTIONS) --text $(DATA)/corpora/wikipedia.txt.gz -o nlgkit/frontend/crf/priors.json
 	$(TRAIN) prepositions $(DATA)/vision/relations/vrd_train.jsonl \
 		--test $(DATA)/vision/relations/vrd_test.jsonl -o $(SHIPPED)/prepositions.npz
@@ -62,7 +63,11 @@ models: $(VENV)/.has-train
 	$(TRAIN) places $(STUFF)/indoor $(PHOTOS) $(FEATURES) -o $(SHIPPED)/places.npz
 	$(TRAIN) attributes $(DATA)/vision/attributes $(DATA)/coco $(LABELS)/colours.jsonl \
 		--root $(DATA) $(FEATURES) -o $(SHIPPED)/attributes.npz
-	$(TRAIN) crf $(DATA)/pascal/train -o nlgkit/frontend/crf/weights.json
+	$(TRAIN) concepts $(CAPTIONS) --alone $(addprefix --photos $(DATA)/,$(UNLABELLED)) \
+		--list nlgkit/english/concepts.tsv -o $(SHIPPED)/concepts.npz
+	$(TRAIN) captions $(CAPTIONS) -o nlgkit/discourse/usage.json
+	$(TRAIN) crf $(DATA)/pascal/train $(addprefix --captioned ,$(PHOTOS) $(DATA)/flickr8k/train) \
+		-o nlgkit/frontend/crf/weights.json
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("nlgkit needs Python 3.11 or newer: make PYTHON=python3.13")'

@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from pathlib import Path
 
 from nlgkit.english.splitting import split
+from nlgkit.english.vocabulary import is_preposition
 from nlgkit.errors import InputError
 from nlgkit.eval.inputs.aligning import Aligner
-from nlgkit.formats.boxes import TrueObject
+from nlgkit.formats.boxes import TrueAction, TrueObject
 from nlgkit.formats.ids import Keyed, some
-from nlgkit.scene import Scene
+from nlgkit.frontend.evidence import overlap
+from nlgkit.scene import Box, Entity, Scene
 
 FIGURES = {
     "object_precision": "kinds of object reported that are there",
@@ -29,6 +31,12 @@ FIGURES = {
     "stray_animals": "photos with a rare animal that no reference names",
     "unfit_modifiers": "modifiers that are nonsense for their noun",
 }
+VERB_FIGURES = {
+    "verb_precision": "verbs stated of a marked pair that are among its marks",
+    "verb_recall": "marked pairs that get one of their verbs",
+}
+# How far a box must overlap a marked one to be the same thing, as in V-COCO's own measure.
+SAME_BOX = 0.5
 # How many words before a noun may hold its colours: "black and white spotted cow".
 COLOUR_REACH = 4
 
@@ -67,10 +75,40 @@ def measure(
             found += [_colour_marks(scene, lowered), _stuff_marks(scene, lowered)]
         for name, mark in chain(*found):
             marks[name].append(mark)
+    return {name: _figure(cases) for name, cases in marks.items()}
+
+
+def measure_verbs(
+    scenes: Sequence[Scene], actions: Mapping[str, Sequence[TrueAction]]
+) -> dict[str, Figure]:
+    """Each of `VERB_FIGURES`, on the photos that have marks. Not every person has."""
+    right, marked = [], 0
+    for scene in scenes:
+        pairs: dict[tuple[Box, str, Box], set[str]] = {}
+        for true in actions.get(scene.id, ()):
+            verbs = pairs.setdefault((true.subject_box, true.object, true.object_box), set())
+            verbs.update(_WORDS["verbs"].get(true.verb, ()), [true.verb])
+        marked += len(pairs)
+        for (subject_box, noun, object_box), verbs in pairs.items():
+            said = {
+                verb
+                for subject, verb, other in scene.triples()
+                if not is_preposition(verb) and other.noun == noun
+                if _is_at(subject, subject_box) and _is_at(other, object_box)
+            }
+            right += [said <= verbs] * bool(said)
     return {
-        name: Figure(round(100 * sum(cases) / len(cases), 1) if cases else None, len(cases))
-        for name, cases in marks.items()
+        "verb_precision": _figure(right),
+        "verb_recall": _figure(right + [False] * (marked - len(right))),
     }
+
+
+def _is_at(entity: Entity, box: Box) -> bool:
+    return entity.box is not None and overlap(entity.box, box) >= SAME_BOX
+
+
+def _figure(cases: Sequence[float]) -> Figure:
+    return Figure(round(100 * sum(cases) / len(cases), 1) if cases else None, len(cases))
 
 
 def _object_marks(scene: Scene, objects: Sequence[TrueObject]) -> _Marks:

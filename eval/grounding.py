@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nlgkit import Corpus, Entity, Item, Scene, english
-from nlgkit.english import index
+from nlgkit.english import concepts, index
 from nlgkit.english.splitting import spans
 from nlgkit.eval.quantities import Quantity, quantities
 from nlgkit.facts import display, is_factual, predicate_words, states
@@ -30,9 +30,16 @@ Phrase = tuple[str, ...]
 Span = tuple[int, int]
 
 WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_CONCEPTS = [
+    concept
+    for kind in ("subtype", "setting", "noun", "garment")
+    for concept in concepts.shipped(kind)
+]
 #: Changes whenever a word list does, for signatures.
 DIGEST = hashlib.sha256(
-    repr([WORDS, english.NOUNS, english.MODIFIERS, english.PREPOSITIONS]).encode()
+    repr(
+        [WORDS, english.NOUNS, english.MODIFIERS, english.PREPOSITIONS, sorted(_CONCEPTS)]
+    ).encode()
 ).hexdigest()[:8]
 
 
@@ -96,11 +103,20 @@ def split(text: str) -> Phrase:
     return tuple(_folded(text[start:end]) for start, end in _places(text))
 
 
-def read(text: str, nouns: Iterable[str] = (), modifiers: Iterable[str] = ()) -> list[Term]:
-    """The text's terms, longest first, knowing our vocabulary and the words given."""
+def read(
+    text: str,
+    nouns: Iterable[str] = (),
+    modifiers: Iterable[str] = (),
+    subtypes: Mapping[str, str] | None = None,
+) -> list[Term]:
+    """The text's terms, longest first, knowing our vocabulary and the words given.
+
+    `subtypes` has the noun that each narrower name stands for.
+    """
     lexicon, sizes = _lexicon(
         frozenset(nouns).difference(english.NOUNS),
         frozenset(modifiers).difference(english.MODIFIERS),
+        frozenset((subtypes or {}).items()),
     )
     places = _places(text)
     words = tuple(_folded(text[start:end]) for start, end in places)
@@ -164,6 +180,10 @@ def _known() -> dict[Phrase, Meaning]:
     for phrase in listed("harmless"):
         for form in (phrase, english.plural(phrase)):
             lexicon[split(form)] = Meaning()
+    for kind, name, of, _ in _CONCEPTS:
+        # A word that we knew keeps its sense: a lake is water, and a "bus stop" claims nothing.
+        forms = [form for form in _inflected(name) if split(form) not in lexicon]
+        _add_noun(lexicon, forms, of if kind == "subtype" else name, claims=name not in loose)
     return dict(lexicon)
 
 
@@ -172,12 +192,14 @@ _NOTHING = Meaning()
 
 @lru_cache(maxsize=256)
 def _lexicon(
-    nouns: frozenset[str], modifiers: frozenset[str]
+    nouns: frozenset[str], modifiers: frozenset[str], subtypes: frozenset[tuple[str, str]]
 ) -> tuple[Mapping[Phrase, Meaning], Mapping[str, list[int]]]:
     """Each phrase's meaning, and the lengths of those that start with each word, longest first."""
     own: dict[Phrase, Meaning] = {}
     for noun in nouns:
         _add_noun(own, _inflected(noun), noun, claims=True)
+    for name, noun in subtypes:
+        _add_noun(own, _inflected(name), noun, claims=True)
     for modifier in modifiers:
         own.setdefault(split(modifier), Meaning()).modifiers.add(modifier)
     own.pop((), None)
@@ -346,6 +368,7 @@ def unsupported(text: str, scene: Scene, corpus: Corpus) -> list[Span]:
     modifiers = {modifier for entity in scene.entities for modifier in entity.modifiers}
     # A "puppy" is a dog, and a "red panda" or a "light blue" one has a colour.
     others = {entity.noun for entity in scene.entities}.difference(english.NOUNS) | modifiers
+    others.update(filter(None, (words for e in scene.entities for words in (e.subtype, e.action))))
     others.update(" ".join(predicate_words(relation.predicate)) for relation in scene.relations)
     parts = [term for words in others for term in _terms(words)]
     present = nouns.union(modifiers, *map(_senses, parts))

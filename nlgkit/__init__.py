@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from nlgkit.api import describe, generate, read_items
+    from nlgkit.api import describe, generate, parse, read_items
     from nlgkit.errors import (
         Failure,
         InputError,
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from nlgkit.eval.scoring.score import Scores, score
     from nlgkit.formats.given import Fields
     from nlgkit.frontend import Settings
-    from nlgkit.frontend.runner import parse
+    from nlgkit.frontend.base import FrontEnd
     from nlgkit.plugin.base import (
         Corpus,
         Generator,
@@ -43,6 +43,7 @@ __all__ = [
     "Entity",
     "Failure",
     "Fields",
+    "FrontEnd",
     "Generator",
     "InputError",
     "Item",
@@ -73,14 +74,14 @@ __all__ = [
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "api": "describe generate read_items",
+    "api": "describe generate parse read_items",
     "errors": "Failure InputError ModelError NlgkitError OutputError PluginError UsageError",
     "eval.comparison": "Comparison",
     "eval.runs.compare": "compare",
     "eval.scoring.score": "Scores score",
     "formats.given": "Fields",
     "frontend": "Settings",
-    "frontend.runner": "parse",
+    "frontend.base": "FrontEnd",
     "plugin.base": "Corpus Generator Item Metric Planner Reader SetMetric Undefined",
     "plugin.realizer": "Realizer",
     "plugin.hooks": "hookimpl",

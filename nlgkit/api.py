@@ -1,7 +1,8 @@
-"""`generate` and `describe`, from triples or photos to text; and `read_items`."""
+"""`generate` and `describe`, from triples or photos to text; `parse`; and `read_items`."""
 
 from __future__ import annotations
 
+import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,6 +15,7 @@ from nlgkit.inputs import Input, load
 from nlgkit.plugin.base import Generator, Item
 from nlgkit.plugin.registry import GeneratorLike, Registry, installed
 from nlgkit.plugin.running import Output, run_generator
+from nlgkit.progress import Progress
 from nlgkit.scene import Scene
 
 if TYPE_CHECKING:
@@ -43,13 +45,49 @@ def describe(
     settings: Settings | None = None,
 ) -> str:
     """The description of one photo. For many, `generate` loads the networks only once."""
-    from nlgkit.frontend.runner import parse
-
-    _, chosen = Registry(plugins, settings).generator(generator)
+    registry = Registry(plugins, settings)
+    _, chosen = registry.generator(generator)
     if Path(photo).is_dir():
         raise InputError("this is a folder; nlgkit.generate describes many photos", photo)
-    [scene] = parse(photo, settings=settings)
+    [scene] = _parse([photo], registry, settings)
     return chosen.generate(scene)
+
+
+def parse(
+    photos: PathLike | Iterable[PathLike],
+    *,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+    failures: list[Failure] | None = None,
+    plugins: Iterable[PathLike] = (),
+) -> list[Scene]:
+    """The scenes of these photos and folders of photos, in order.
+
+    A photo that cannot be read raises `InputError`, unless `failures` is a list to add it to.
+    """
+    paths = [photos] if isinstance(photos, str | os.PathLike) else list(photos)
+    return _parse(paths, Registry(plugins, settings), settings, progress, failures)
+
+
+def _parse(
+    paths: list[PathLike],
+    registry: Registry,
+    settings: Settings | None,
+    progress: Progress | None = None,
+    failures: list[Failure] | None = None,
+) -> list[Scene]:
+    from nlgkit.frontend.runner import parse_photos
+    from nlgkit.plugin.front_ends import choose
+
+    settings, scenes = settings or Settings(), []
+    for item in parse_photos(paths, choose(registry, settings), settings, progress):
+        if isinstance(item, Scene):
+            scenes.append(item)
+        elif failures is None:
+            raise InputError(item.message)
+        else:
+            failures.append(item)
+    return scenes
 
 
 def read_items(source: Input, references: References | None = None) -> list[Item]:

@@ -92,10 +92,13 @@ def _load_paths(
         raise UsageError(f"{file} holds triples, and only one such file is read at a time")
     if len(given) > 1 or (not cls and _holds_photos(Path(file))):
         from nlgkit.frontend.runner import parse_photos  # work on text loads no vision library
+        from nlgkit.plugin.front_ends import choose
 
         file.check_options()
         paths = tuple(Path(bare_path(path) or "") for path in given)
-        return Source(parse_photos(paths, settings or Settings(), progress), paths=paths)
+        settings = settings or Settings()
+        scenes = parse_photos(paths, choose(registry, settings), settings, progress)
+        return Source(scenes, paths=paths)
     return _read(cls or (WebNLG if Path(file).is_dir() else Text), file)
 
 

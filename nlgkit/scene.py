@@ -26,7 +26,11 @@ _MISSING = re.compile(r"(?i)|null|#?n/a|<na>|[-–—]+|(?-i:NaN|nan|NaT|\\N)|\[
 
 @dataclass(frozen=True)
 class Entity:
-    """A countable `thing`, uncountable `stuff`, a proper `name` or a literal `value`."""
+    """A countable `thing`, uncountable `stuff`, a proper `name` or a literal `value`.
+
+    `subtype` is a narrower name for the `noun`, as `sailboat` is for `boat`. `action` is what it
+    is doing, in the words that follow `is`: `sleeping`, `parked`, `taking off`.
+    """
 
     id: str
     noun: str
@@ -34,9 +38,19 @@ class Entity:
     kind: Kind = "thing"
     box: Box | None = None
     score: float | None = None
+    subtype: str | None = None
+    action: str | None = None
+
+    @property
+    def narrowest(self) -> str:
+        """What a text calls it: its subtype, or else its noun."""
+        return self.subtype or self.noun
 
     def __post_init__(self) -> None:
         _settle(self, id=_id(self.id), score=_score(self.score))
+        for name, words in (("subtype", self.subtype), ("action", self.action)):
+            if words is not None and not _has_words(words):
+                raise InputError(f"entity {self.id!r}: its {name} must be words, not {words!r}")
         if not _has_words(self.noun):
             raise InputError(f"entity {self.id!r} has an empty noun, or one that is no text")
         if self.kind not in KINDS:
@@ -116,6 +130,12 @@ class Scene:
             for id in (relation.subject, relation.object):
                 if id not in seen:
                     raise InputError(f"scene {self.id!r}: {unknown('entity', id, seen)}")
+
+
+def in_brief(entity: Entity) -> str:
+    """All its words, for a list of facts: `white sailboat (docked)`."""
+    doing = f" ({entity.action})" if entity.action else ""
+    return " ".join((*entity.modifiers, entity.narrowest)) + doing
 
 
 def is_missing(value: str) -> bool:

@@ -20,7 +20,7 @@ class Triples(Generator):
 
 
 def _words(entity: Entity) -> str:
-    return " ".join((*entity.modifiers, facts.display(entity)))
+    return " ".join((*entity.modifiers, facts.display(entity), entity.action or ""))
 
 
 @hookimpl

@@ -182,7 +182,8 @@ class Passage:
     @cached_property
     def _places(self) -> dict[str, list[Span]]:
         things = {e.noun for e in self._entities.values() if e.kind in ("thing", "stuff")}
-        terms = read(self.text, things) if things else []
+        subtypes = {e.subtype: e.noun for e in self._entities.values() if e.subtype}
+        terms = read(self.text, things, subtypes=subtypes) if things else []
 
         def search(entity: Entity) -> Iterator[Span]:
             if entity.noun in things:

@@ -11,7 +11,7 @@ import re
 import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from nlgkit.facts.predicates import predicate_words
 from nlgkit.facts.tidying import is_nameless, tidied
 from nlgkit.facts.values import WHEN, display, is_factual, sort_of
 
-VERSION = 1
+VERSION = 2
 _TABLE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 #: For signatures.
 WORDING = f"{VERSION}-{hashlib.sha256(repr(_TABLE).encode()).hexdigest()[:8]}"
@@ -84,6 +84,7 @@ def assertions(scene: Scene) -> tuple[Assertion, ...]:
     scene = tidied(scene) if factual else scene
     counts = Counter(entity.noun for entity in scene.entities)
     like = Counter((word, entity.noun) for entity in scene.entities for word in entity.modifiers)
+    fact: Words
     frames: tuple[str, ...]
     for entity in scene.unrelated() if factual else scene.entities:
         fact = (entity.noun,)
@@ -102,6 +103,17 @@ def assertions(scene: Scene) -> tuple[Assertion, ...]:
                 )
             fact = (f"{word} {entity.noun}",)
             found.setdefault(fact, Assertion(fact, frames, entity, predicate=word))
+        if entity.subtype and _is_common(entity):
+            fact, narrower = (entity.subtype,), _some(replace(entity, noun=entity.subtype))
+            frames = (
+                f"there {_be(entity)} {narrower}",
+                f"the {entity.noun} {_be(entity)} {narrower}",
+            )
+            found.setdefault(fact, Assertion(fact, frames, entity, predicate=entity.subtype))
+        if entity.action:
+            fact, action = (entity.noun, entity.action), verbs.progressive(entity.action)
+            frames = (f"{{s}} {_be(entity)} {action}",)
+            found.setdefault(fact, Assertion(fact, frames, entity, predicate=action))
     for subject, predicate, other in scene.triples():
         mirror = english.converse(predicate)
         if not (mirror and (other.noun, english.preposition_group(mirror), subject.noun) in found):

@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
-from nlgkit import Corpus, Relation, Scene, english
+from nlgkit import Corpus, Entity, Relation, Scene, english
 from nlgkit.eval.faults import FaultFinder
 from nlgkit.eval.grounding import DIGEST, Span
 from nlgkit.eval.meaning.passage import Passage
@@ -218,9 +218,11 @@ def _is_right_by_words(passage: Passage, fact: Assertion) -> bool:
 
 def _matches(text: str, fact: Assertion) -> bool:
     """Whether `coverage` finds this modifier or relation of things."""
-    subject = replace(fact.subject, id="1", modifiers=() if fact.object else (fact.predicate,))
+    subject = Entity(
+        "1", fact.subject.noun, () if fact.object else (fact.predicate,), fact.subject.kind
+    )
     scene = Scene("", (subject,))
     if fact.object:
-        other = replace(fact.object, id="2", modifiers=())
+        other = Entity("2", fact.object.noun, (), fact.object.kind)
         scene = Scene("", (subject, other), (Relation("1", fact.predicate, "2"),))
     return all(stated_facts(text, scene).values())

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, groupby, product
 
-from nlgkit import Corpus, Item, Metric, Scene, Undefined, english
+from nlgkit import Corpus, Entity, Item, Metric, Scene, Undefined, english
+from nlgkit.english.verbs import progressive
 from nlgkit.eval.grounding import (
     DIGEST,
     VOC,
@@ -18,6 +19,7 @@ from nlgkit.eval.grounding import (
     marked_classes,
     objects_named,
     read,
+    split,
     unsupported,
 )
 from nlgkit.eval.polarity import answer_of, answers, is_only_answer
@@ -30,7 +32,7 @@ Rows = list[tuple[float, float]]
 Triple = tuple[str, str, str]
 
 #: For signatures. It counts up whenever names, values or answers are matched in another way.
-RULES = 2
+RULES = 3
 
 _COPULAS = frozenset(listed("copulas"))
 _PRONOUNS = frozenset(listed("pronouns"))
@@ -121,9 +123,15 @@ def stated_facts(text: str, scene: Scene) -> dict[tuple[str, ...], bool]:
     """Each fact, and whether the text states it. Like entities have their facts in common."""
     things = [entity for entity in scene.entities if entity.kind in ("thing", "stuff")]
     modifiers = {modifier for entity in scene.entities for modifier in entity.modifiers}
-    terms = read(text, {entity.noun for entity in things}, modifiers)
+    subtypes = {entity.subtype: entity.noun for entity in things if entity.subtype}
+    terms = read(text, {entity.noun for entity in things}, modifiers, subtypes)
+    sentences = [list(run) for end, run in groupby(terms, lambda t: t.words[0] in _ENDS) if not end]
+    seen: dict[tuple[str, ...], bool] = {(name,): _has_name(terms, name) for name in subtypes}
+    seen |= {
+        (e.noun, e.action): _has_action(sentences, e, scene) for e in scene.entities if e.action
+    }
     if is_factual(scene):
-        return _of_names(text, tidied(scene), terms)
+        return _of_names(text, tidied(scene), terms) | seen
     facts: dict[tuple[str, ...], bool] = {}
     uses = Counter(noun for term in terms for noun in term.meaning.nouns)
     plural = {noun for term in terms if term.meaning.plural for noun in term.meaning.nouns}
@@ -133,10 +141,31 @@ def stated_facts(text: str, scene: Scene) -> dict[tuple[str, ...], bool]:
             # "Two sheep" does not show its number.
             unmarked = noun in uses and english.plural(noun) == noun
             facts["several", noun] = noun in plural or uses[noun] > 1 or unmarked
-    sentences = [list(run) for end, run in groupby(terms, lambda t: t.words[0] in _ENDS) if not end]
     described = {pair for sentence in sentences for pair in _described(sentence)}
     facts |= {(m, e.noun): (m, e.noun) in described for e in things for m in e.modifiers}
-    return facts | _relations(scene, sentences)
+    return facts | seen | _relations(scene, sentences)
+
+
+def _has_name(terms: Sequence[Term], subtype: str) -> bool:
+    forms = {split(subtype), split(english.plural(subtype))}
+    return any(term.words in forms for term in terms)
+
+
+def _has_action(sentences: Sequence[Sequence[Term]], doer: Entity, scene: Scene) -> bool:
+    """Whether its words follow or lead the doer's noun, with no other doer's in between."""
+    first, *rest = split(progressive(doer.action or ""))
+    rivals = {e.noun for e in scene.entities if e.action and e.action != doer.action} - {doer.noun}
+    for sentence in sentences:
+        words = {word for term in sentence for word in term.words}
+        last: set[str] = set()
+        for term, following in zip(sentence, [*sentence[1:], None], strict=True):
+            is_verb = first in (term.words[0], progressive(term.words[0]))
+            if is_verb and words.issuperset(rest):
+                after = following.meaning.nouns if following else set()
+                if doer.noun in after or not last & rivals or doer.noun in last:
+                    return True
+            last = (term.meaning.nouns & {doer.noun, *rivals}) or last
+    return False
 
 
 def _of_names(text: str, scene: Scene, terms: Sequence[Term]) -> dict[tuple[str, ...], bool]:
@@ -199,6 +228,8 @@ def _relations(scene: Scene, sentences: Sequence[Sequence[Term]]) -> dict[tuple[
         fact = min(ways)  # a relation and its mirror image are one fact
         if key in ("on", "in") and other.kind == "stuff":  # "in a field", "on the grass"
             ways |= {(subject.noun, word, other.noun) for word in ("on", "in")}
+        if key == "wear":  # "in a red shirt"
+            ways.add((subject.noun, "in", other.noun))
         wordings[fact] |= ways | {(s, "on", o) for s, word, o in ways if word == "above"}
     said = set(_said(sentences, {entity.noun for entity in scene.entities}, wordings.values()))
     return {fact: not said.isdisjoint(ways) for fact, ways in wordings.items()}

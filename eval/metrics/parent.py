@@ -51,7 +51,10 @@ class Parent(Metric):
 def _table(scene: Scene, corpus: Corpus) -> list[Words]:
     """Each fact's subject and object, as the file spells them."""
     records = [(a, b) for a, _, b in scene.triples()] + [(e,) for e in scene.unrelated()]
-    written = (" ".join(w for e in own for w in (*e.modifiers, e.noun)) for own in records)
+    written = (
+        " ".join(w for e in own for w in (*e.modifiers, e.narrowest, e.action or ""))
+        for own in records
+    )
     return list(filter(None, (corpus.tokens(text.lower().replace('"', " ")) for text in written)))
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from nlgkit import Corpus, Metric, Undefined
-from nlgkit.eval.metrics.clip import photo_vectors, text_vectors
 from nlgkit.eval.metrics.semantic import Semantic
 from nlgkit.formats.ids import some
+from nlgkit.models import Pretrained
+from nlgkit.models.clip import SIGLIP, pixel_vectors, text_vectors
 from nlgkit.models.inference import Inference, local_model, short_identity
 
-SIGLIP = "google/siglip-base-patch16-224"
 # `semantic` spreads this many times as widely as SigLIP's cosine, so that each gets an equal say.
 # `tests/benchmarks/meaning.py weight` measures it, on photos that nobody rated.
 WEIGHT = 2.7
@@ -62,6 +64,12 @@ class PhotoMatchRef(PhotoMatch):
     def settings(self, corpus: Corpus) -> dict[str, object]:
         semantic = self._semantic.settings(corpus)["model"]
         return super().settings(corpus) | {"weight": self._weight, "semantic": semantic}
+
+
+def photo_vectors(model: Pretrained, photos: Sequence[tuple[str, bytes]]) -> Any:
+    from nlgkit.frontend.vision.photo import decode_photo
+
+    return pixel_vectors(model, [decode_photo(io.BytesIO(d), name).pixels for name, d in photos])
 
 
 def _photos(corpus: Corpus) -> list[Path]:

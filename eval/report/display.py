@@ -11,7 +11,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nlgkit.errors import InputError
-from nlgkit.scene import Scene
+from nlgkit.scene import Scene, in_brief
 
 
 @cache
@@ -63,7 +63,7 @@ def _labels(scene: Scene) -> dict[str, str]:
     seen: Counter[str] = Counter()
     labels = {}
     for entity in scene.entities:
-        words = " ".join((*entity.modifiers, entity.noun))
+        words = in_brief(entity)
         seen[words] += 1
         labels[entity.id] = words if seen[words] == 1 else f"{words} #{seen[words]}"
     return labels

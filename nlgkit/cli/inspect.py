@@ -32,7 +32,7 @@ from nlgkit.formats.text import MAX_DOCUMENT, PathLike, raw_lines
 from nlgkit.frontend.photo_files import find_photos
 from nlgkit.inputs import load, reads_as_photos
 from nlgkit.plugin.registry import Registry
-from nlgkit.scene import Scene
+from nlgkit.scene import Scene, in_brief
 
 Role = Literal["photos", "triples", "boxes", "ratings", "outputs", "references", "synonyms", "text"]
 # Nearly any file would pass for the last two.
@@ -188,7 +188,7 @@ def _items(given: Fields, role: Role, registry: Registry, hints: list[str]) -> _
 
 
 def _facts(scene: Scene) -> list[str]:
-    names = {e.id: " ".join((*e.modifiers, e.noun)) for e in scene.entities}
+    names = {e.id: in_brief(e) for e in scene.entities}
     triples = [f"{names[r.subject]} | {r.predicate} | {names[r.object]}" for r in scene.relations]
     return triples + [names[entity.id] for entity in scene.unrelated()]
 

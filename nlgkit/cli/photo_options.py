@@ -20,6 +20,9 @@ def _model(name: str) -> Any:
 
 # By the field of Settings that each one sets.
 _FLAGS: dict[str, Any] = {
+    "front_end": Annotated[
+        str, typer.Option(metavar="SPEC", help="default, babytalk, or a plugin's NAME[:OPTIONS].")
+    ],
     "precision": Annotated[
         Precision, typer.Option(help="auto is int8 on a processor that runs it faster.")
     ],

@@ -20,6 +20,8 @@ from nlgkit.formats.records import json_line
 from nlgkit.formats.scenes import to_record
 from nlgkit.frontend import Settings, is_photo_input
 from nlgkit.frontend.settings import own_models
+from nlgkit.plugin.front_ends import choose
+from nlgkit.plugin.options import paths_in
 from nlgkit.plugin.registry import Registry
 from nlgkit.plugin.running import run_generator
 from nlgkit.scene import Scene
@@ -51,7 +53,7 @@ def describe(
                 if len(specs) == 1:
                     raise
                 failures.append(Failure.of(spec, error, spec))
-        for scene in parse_photos(photos, settings, report):
+        for scene in parse_photos(photos, choose(registry, settings), settings, report):
             if isinstance(scene, Failure):
                 failures.append(scene)
                 continue
@@ -80,6 +82,7 @@ def parse(
     explain: Annotated[
         bool, typer.Option("--explain", help="Show why each node took its label.")
     ] = False,
+    plugin: PluginOption = None,
     debug: DebugOption = False,
     settings: Settings,
 ) -> None:
@@ -89,22 +92,25 @@ def parse(
     from nlgkit.frontend.runner import gather
 
     output = None if output == Path("-") else output
-    refuse_overwrite(output, [*photos, *own_models(settings)])
+    refuse_overwrite(
+        output, [*photos, *own_models(settings), *(plugin or ()), *paths_in(settings.front_end)]
+    )
     if output and not output.is_dir() and is_photo_input(output):
         raise OutputError(f"{output}: this is a photo's name; scenes go in a .jsonl file")
     if draw:
         check_folder(draw, photos)
-    labeller = Labeller(settings.priors, settings.crf)
+    registry = Registry(plugin, settings)
+    chosen, labeller = choose(registry, settings), Labeller.of(settings)
     failures, written = [], 0
     with (
         progress() as report,
         write_atomic(output) if output else nullcontext(sys.stdout.buffer) as file,
     ):
-        for seen in gather(photos, settings, report, skip=draw):
+        for seen in gather(photos, chosen, settings, report, skip=draw):
             if isinstance(seen, Failure):
                 failures.append(seen)
                 continue
-            scene = labeller.label(seen.evidence, seen.id, seen.path)
+            scene = seen.scene(labeller)
             file.write(json_line(to_record(scene)).encode())
             file.flush()
             written += 1
@@ -114,7 +120,7 @@ def parse(
                 save_drawing(draw, seen, scene)
     if output:
         say(f"Wrote {written:,} scene{'s' * (written != 1)} to {output}")
-    finish(failures, debug)
+    finish([*registry.problems, *failures], debug)
 
 
 def accuracy(
@@ -125,18 +131,23 @@ def accuracy(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     plugin: PluginOption = None,
+    actions: Annotated[
+        Path | None, typer.Option(help="Who does what to what. Rows marked `train` are left out.")
+    ] = None,
 ) -> None:
-    """Measure how true scenes are: their objects, counts, colours and stuff."""
-    from nlgkit.eval.accuracy import FIGURES, measure
+    """Measure how true scenes are: their objects, counts, colours, stuff and verbs."""
+    from nlgkit.eval.accuracy import FIGURES, VERB_FIGURES, measure, measure_verbs
     from nlgkit.eval.inputs.reading import read_peoples_texts
-    from nlgkit.formats.boxes import read_boxes
+    from nlgkit.formats.boxes import read_actions, read_boxes
     from nlgkit.formats.ids import Keyed
     from nlgkit.formats.pairing import settle
     from nlgkit.formats.readings import together
     from nlgkit.inputs import load, reads_as_photos
 
-    if not (boxes or refs):
-        raise UsageError("give --boxes, --refs or both: there is nothing to judge the scenes by")
+    if not (boxes or refs or actions):
+        raise UsageError(
+            "give --boxes, --refs or --actions: there is nothing to judge the scenes by"
+        )
     registry = Registry(plugin)
     if reads_as_photos(scenes, registry):
         raise InputError("holds photos; `nlgkit parse` makes their scenes", scenes)
@@ -149,6 +160,13 @@ def accuracy(
         files += [read_peoples_texts(refs, registry)] if refs else []
         files = settle(files)
     figures = measure(found, files[1] if boxes else None, files[-1] if refs else None)
+    if actions:
+        marked = {id: own for id, (split, own) in read_actions(actions).items() if split != "train"}
+        if marked.keys().isdisjoint(scene.id for scene in found):
+            raise InputError(
+                f"has no row, beside those marked train, for a photo of {scenes}", actions
+            )
+        figures |= measure_verbs(found, marked)
     if as_json:
         print(json.dumps({"photos": len(found)} | {k: v.percent for k, v in figures.items()}))
         return
@@ -156,7 +174,7 @@ def accuracy(
     print(f"{'figure':<17} {'%':>5} {'cases':>6}")
     for name, figure in figures.items():
         percent = "-" if figure.percent is None else f"{figure.percent:.1f}"
-        print(f"{name:<17} {percent:>5} {figure.cases:>6,}  {FIGURES[name]}")
+        print(f"{name:<17} {percent:>5} {figure.cases:>6,}  {(FIGURES | VERB_FIGURES)[name]}")
 
 
 _HEX = "[0-9a-f]"

@@ -20,13 +20,14 @@ from nlgkit.testing import GeneratorContract
 
 
 def list_(plugin: PluginOption = None, debug: DebugOption = False) -> None:
-    """Show each generator, planner, metric and reader, where it came from, and its options."""
+    """Show each plugin class by its kind, where it came from, and its options."""
     registry = Registry(plugin)
     sections: dict[str, Mapping[str, type]] = {
         "Generators": registry.generators,
         "Planners": registry.planners,
         "Metrics": registry.metrics,
         "Readers": registry.readers,
+        "Front ends": registry.front_ends,
     }
     for number, (title, classes) in enumerate(sections.items()):
         print("\n" + title if number else title)

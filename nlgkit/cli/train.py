@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from nlgkit.cli.common import PluginOption, finish, progress, say
-from nlgkit.cli.photo_options import with_photo_options
+from nlgkit.cli.photo_options import with_photo_options, with_running_options
 from nlgkit.errors import Failure, InputError, UsageError
 from nlgkit.formats.files import refuse_overwrite
 from nlgkit.formats.given import split_options
 from nlgkit.frontend.settings import Settings, own_models
+from nlgkit.progress import Progress
 from nlgkit.scene import Scene
+
+if TYPE_CHECKING:
+    from nlgkit.frontend.evidence import Evidence
 
 OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The model, an .npz file.")]
 NounOption = Annotated[
@@ -201,35 +206,165 @@ def crf(
         ),
     ] = None,
     *,
+    captioned: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="DIR",
+            help="Learn the concepts' weights from these `images/` and `references.jsonl`. "
+            "May be repeated.",
+        ),
+    ] = None,
+    plugin: PluginOption = None,
     settings: Settings,
 ) -> None:
     """Learn the CRF's weights from labelled photos, and show what each kind of term earns."""
-    from nlgkit.formats.ids import Keyed, align
+    from nlgkit.formats.ids import Keyed, align, told
+    from nlgkit.formats.texts import read_references
     from nlgkit.frontend.crf.energy import save_weights
+    from nlgkit.frontend.crf.labeller import Labeller
     from nlgkit.frontend.crf.priors import load_priors
-    from nlgkit.frontend.runner import Seen, gather
+    from nlgkit.frontend.training.concept_weights import learn_concepts
     from nlgkit.frontend.training.crf import find_labels, learn, read_labels
 
     boxes = folder / "boxes.jsonl"
     labels = labels or find_labels(folder)
-    refuse_overwrite(output, [labels, boxes, *own_models(settings)])
+    references = {each: each / "references.jsonl" for each in captioned or ()}
+    refuse_overwrite(output, [labels, boxes, *references.values(), *own_models(settings)])
+    captions = {each: told(read_references(path)) for each, path in references.items()}
+    failures: list[Failure] = []
     truths = Keyed(read_labels(labels, boxes), source=str(labels))
     priors = load_priors(settings.priors)
     with progress() as report:
-        results = list(gather([folder / "images"], settings, report))
-        seen = {item.id: item.evidence for item in results if isinstance(item, Seen)}
+        # The labels are of the paper's nodes, so its weights are learnt without the others.
+        is_ours = settings.front_end == "default"
+        paper = replace(settings, front_end="babytalk", concepts=None) if is_ours else settings
+        seen = _evidence(folder, paper, plugin, report, failures)
         photos = [(seen[id], truth) for id, truth in align(seen, truths).items()]
         if not photos:
             raise InputError(f"labels none of the photos in {folder / 'images'}", labels)
         learnt = learn(photos, priors, report)
-    save_weights(learnt.weights, output)
+        labeller, described = Labeller.of(settings), []
+        for each, texts in captions.items():
+            seen = _evidence(each, settings, plugin, report, failures)
+            described += [
+                (labeller.potentials(seen[id]), t) for id, t in align(seen, texts).items()
+            ]
+        all_weights, tallies = learn_concepts(described, learnt.weights, report)
+    save_weights(all_weights, output)
     print(f"{'':<25}{'objects':>10}{'modifiers':>10}{'relations':>10}{'score':>10}")
     for name, parts in learnt.ablation.items():
         print(f"{name:<25}" + "".join(f"{part:>10.3f}" for part in (*parts, parts.sum())))
-    weights = ", ".join(f"{name} {value:g}" for name, value in asdict(learnt.weights).items())
+    if tallies:
+        print(f"\n{'':<25}{'beta':>10}{'gamma':>10}{'stated':>10}{'captioned':>10}")
+    for kind, counts in tallies.items():
+        print(
+            f"{kind:<25}" + "".join(f"{value:>10g}" for value in (*all_weights.of(kind), *counts))
+        )
+    own = asdict(learnt.weights).items()
+    weights = ", ".join(f"{name} {value:g}" for name, value in own if name != "concepts")
     say(f"Learnt from {len(photos):,} photos: {weights}.")
     _wrote(output, "--crf ")
-    finish(item for item in results if isinstance(item, Failure))
+    finish(failures)
+
+
+def _evidence(
+    folder: Path,
+    settings: Settings,
+    plugins: list[Path] | None,
+    report: Progress,
+    failures: list[Failure],
+) -> dict[str, Evidence]:
+    from nlgkit.frontend.runner import gather
+    from nlgkit.plugin.front_ends import choose
+    from nlgkit.plugin.registry import Registry
+
+    found = {}
+    for seen in gather(
+        [folder / "images"], choose(Registry(plugins, settings), settings), settings, report
+    ):
+        if isinstance(seen, Failure):
+            failures.append(seen)
+        elif isinstance(seen.evidence, Scene):
+            raise UsageError(
+                f"{settings.front_end} writes whole scenes, so it has no use for a CRF"
+            )
+        else:
+            found[seen.id] = seen.evidence
+    return found
+
+
+@with_running_options
+def concepts(
+    captions: Annotated[
+        list[Path] | None, typer.Argument(metavar="[TEXT]...", help="Captions to mine for words.")
+    ] = None,
+    *,
+    output: OutputOption,
+    words: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--word",
+            metavar="WORD",
+            help="forklift, welding, or setting:warehouse, subtype:forklift:truck, "
+            "action:barking:dog, garment:apron, verb:driving:person:forklift. May be repeated.",
+        ),
+    ] = None,
+    word_file: Annotated[
+        Path | None, typer.Option("--words", metavar="FILE", help="The same, one a line.")
+    ] = None,
+    photos: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Photos to learn from, with no labels. May be repeated."),
+    ] = None,
+    base: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Add to this model, not to ours.")
+    ] = None,
+    alone: Annotated[bool, typer.Option("--alone", help="Keep none of the model's words.")] = False,
+    listing: Annotated[
+        Path | None, typer.Option("--list", metavar="FILE", help="Write the words here, too.")
+    ] = None,
+    teacher: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A model like SigLIP.  [default: SigLIP]")
+    ] = None,
+    networks: NetworksOption = None,
+    settings: Settings,
+) -> None:
+    """Teach the front end more nouns, actions and settings, without labels. Extra `neural`."""
+    from nlgkit.frontend.model_files import save_arrays
+    from nlgkit.frontend.training import concepts as training
+    from nlgkit.frontend.training.student import Teacher
+    from nlgkit.frontend.training.word_lists import parse_concept, read_concepts, save_list
+    from nlgkit.frontend.vision.student import Student
+
+    if not (captions or words or word_file or photos):
+        raise UsageError("give captions to mine, --word, --words or --photos")
+    within = [file for folder in photos or () for file in folder.rglob("*")]
+    inputs = [*(captions or ()), word_file, base, *within]
+    refuse_overwrite(output, [*inputs, listing])
+    refuse_overwrite(listing, inputs)
+    asked = [*map(parse_concept, words or ()), *(read_concepts(word_file) if word_file else ())]
+    if word_file and not asked:
+        raise InputError("holds no words", word_file)
+    known = Student.load(base)
+    with progress() as report:
+        tutor = Teacher.named(teacher, settings, report)
+        chosen = training.choose_words(known.words, captions or [], asked, alone, report)
+        own = replace(settings, networks=networks)
+        student = training.teach(known, chosen, tutor, photos or [], alone, own, report)
+        student = training.with_kin(student, asked, tutor)
+    save_arrays(output, "concepts", student.arrays())
+    if listing:
+        save_list(student.words.uses, listing)
+    names = {concept.word for concept in asked}
+    for concept in student.words.uses:
+        if concept.word in names and (concept in asked or concept not in known.words.uses):
+            old = " (known already)" * (concept in known.words.uses and not alone)
+            print(":".join(filter(None, concept)) + old)
+    kinds = Counter(kind for kind, _ in {concept[:2] for concept in student.words.uses})
+    say(
+        "It knows " + ", ".join(f"{count:,} {kind}s" for kind, count in sorted(kinds.items())) + "."
+    )
+    _wrote(output, "--concepts ")
 
 
 def prepositions(
@@ -241,8 +376,8 @@ def prepositions(
     test: Annotated[Path | None, typer.Option(help="Other pairs, to report accuracy on.")] = None,
 ) -> None:
     """Fit the preposition functions to labelled pairs of boxes."""
+    from nlgkit.frontend.model_files import save_arrays
     from nlgkit.frontend.training.prepositions import accuracy, read_pairs, train_box_model
-    from nlgkit.frontend.vision.model_files import save_arrays
 
     refuse_overwrite(output, [*pairs, test])
     examples = read_pairs(pairs)
@@ -271,8 +406,8 @@ def things(
     networks: NetworksOption = None,
 ) -> None:
     """Learn which of DETR's detections to believe."""
+    from nlgkit.frontend.model_files import save_arrays
     from nlgkit.frontend.training.things import read_examples, train_judge
-    from nlgkit.frontend.vision.model_files import save_arrays
     from nlgkit.models.runtime import Runtime
 
     refuse_overwrite(output, [file for folder in sets for file in folder.rglob("*")])
@@ -359,9 +494,9 @@ def _train_head(
     networks: Path | None,
 ) -> None:
     """Train on DINOv2 features, write the model, and print its held-out accuracy."""
+    from nlgkit.frontend.model_files import save_arrays
     from nlgkit.frontend.training.held_out import accuracy_table
     from nlgkit.frontend.training.pictures import Extractor
-    from nlgkit.frontend.vision.model_files import save_arrays
 
     refuse_overwrite(output, [*data, *(file for path in data for file in path.rglob("*"))])
     with progress() as report:
@@ -371,5 +506,5 @@ def _train_head(
     _wrote(output, f"--{kind} ")
 
 
-_FRONT_END = (priors, crf, prepositions, things, stuff, objects, attributes, places)
+_FRONT_END = (priors, crf, prepositions, things, stuff, objects, attributes, places, concepts)
 COMMANDS = (lm, captions, phrases, synonyms, *_FRONT_END)

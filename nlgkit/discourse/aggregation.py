@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from nlgkit import english
-from nlgkit.discourse.grouping import is_named
+from nlgkit.discourse.grouping import action_of, is_named
 from nlgkit.english.verbs import is_participle, is_past
+from nlgkit.english.vocabulary import is_preposition
 from nlgkit.facts import Phrases, Wording
 from nlgkit.facts.beings import is_someone
 from nlgkit.facts.descriptions import is_category
@@ -24,6 +25,8 @@ _REACH = 12
 # So few messages read well in any order.
 _FEW = 5
 _FROM_TO = (Wording("is", "from"), Wording("is", "to"))
+# With nothing after it, an action may need a word more.
+_ALONE = {"lying": "lying down"}
 _DEAD = ("dead", "deceased")
 # Where a thing is comes before what it is next to.
 _PREPOSITION_ORDER = {"on": 0, "in": 0, "near": 2}
@@ -45,6 +48,8 @@ class Message:
     extras: tuple[tuple[str, Message], ...] = ()
     #: The further facts that its wording states.
     folded: tuple[Message, ...] = ()
+    #: The subjects' action, if its wording states that. An action alone has its doer for an object.
+    action: str = ""
 
     @property
     def last(self) -> Message:
@@ -89,6 +94,32 @@ def messages(
     return found
 
 
+def with_actions(found: Sequence[Message], doers: Iterable[Entity]) -> list[Message]:
+    """An action takes the place of a bare `is`: `is lying on a couch`. Or it stands alone."""
+    found = list(found)
+    places: dict[Entity, int] = {}
+    for at, message in enumerate(found):
+        wording, [doer, *_] = message.wording, message.subjects
+        is_bare = wording == Wording("is", wording.before) and is_preposition(wording.before)
+        known = places.get(doer)
+        if is_bare and (known is None or _rank(message) < _rank(found[known])):
+            places[doer] = at
+    for doer in doers:
+        if action := action_of(doer):
+            if doer in places:
+                own = found[places[doer]]
+                wording = Wording("is", f"{action} {own.wording.before}")
+                found[places[doer]] = replace(own, wording=wording, wordings=(), action=action)
+            else:
+                wording = Wording("is", value=_ALONE.get(action, action))
+                found.append(Message((doer,), action, wording, (doer,), action=action))
+    return found
+
+
+def _rank(message: Message) -> int:
+    return _PREPOSITION_ORDER.get(english.preposition_group(message.wording.before) or "", 1)
+
+
 def _is_death(predicate: str, object: Entity) -> bool:
     """Whoever has a date or place of death "was" a pilot."""
     words = {*predicate_words(predicate)}
@@ -100,8 +131,7 @@ def order(message: Message, phrases: Phrases, subjects: Container[str]) -> tuple
     position = phrases.usage(message.name).position
     if is_named(message.subjects[0]):
         return position, message.objects[0].id in subjects, not is_category(message.wording)
-    group = english.preposition_group(message.wording.before)
-    return position, message.wording.verb != "is", _PREPOSITION_ORDER.get(group or "", 1)
+    return position, not message.action, message.wording.verb != "is", _rank(message)
 
 
 def by_verb(found: Sequence[Message], phrases: Phrases) -> list[Message]:
@@ -169,13 +199,16 @@ def share_subjects(
 
     def key(message: Message) -> Hashable:
         wording, [subject] = message.wording, message.subjects
+        kind = unlike or (subject.narrowest, subject.modifiers)
+        if message.action and wording.value and not is_named(subject):
+            return wording, kind
         # "is a member of" would not stay right with more subjects.
         has_noun = wording.before.removeprefix("not ").partition(" ")[0] in ("a", "an", "the")
         is_equation = wording.verb in ("is", "was") and not wording.before
         fits = not (wording.attribute or wording.after or has_noun or is_equation)
         fits &= not _is_reflexive(message) and not (is_named(subject) and facts[subject,] > 1)
         fits &= not is_nameless(subject)
-        return fits and (wording, message.objects, unlike or (subject.noun, subject.modifiers))
+        return fits and (wording, message.objects, kind)
 
     def merge(same: Sequence[Message]) -> Message:
         subjects = sorted({m.subjects[0] for m in same}, key=lambda entity: rank[entity.id])

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 from nlgkit import english
-from nlgkit.discourse.aggregation import Message
+from nlgkit.discourse.aggregation import Message, with_actions
 from nlgkit.discourse.parts import Mention, Plan, Predicate, Reference, Statement
 from nlgkit.discourse.planning import bare, framing, statements
 from nlgkit.discourse.referring import refer
-from nlgkit.discourse.topics import Topic, View, view
+from nlgkit.discourse.topics import WEARING, Topic, View, view
 from nlgkit.discourse.usage import (
     BACKGROUND,
     MIN_EVIDENCE,
@@ -20,7 +21,8 @@ from nlgkit.discourse.usage import (
     NounUsage,
     back_off,
 )
-from nlgkit.facts import Phrases
+from nlgkit.english.vocabulary import is_preposition
+from nlgkit.facts import Phrases, Wording
 from nlgkit.scene import Entity, Scene
 
 # The weight, as a share of the lead's, that a second and a third thing need to be mentioned.
@@ -36,11 +38,15 @@ MOST_COUNTED = 3
 USUAL = 0.05
 # The share of a noun's mentions that must give a colour, for us to give one. Few do for a window.
 COLOURED = 0.04
+# With more topics than these, nobody goes on to say what a person wears.
+MOST_WITH_CLOTHES = 2
 # What one sentence of written relations can hold.
 MOST_CLAUSES = 4
 
 # A relation that the front end saw counts this many times over one that is merely possible.
 STATED = 3.0
+# The strength of a verb that was seen: as if every caption had it.
+SEEN = 1.0
 # A join of things whose boxes do not touch counts for this much.
 APART = 0.25
 # Captions decide which noun comes first, unless it has under this share of the other's weight.
@@ -62,6 +68,8 @@ MIN_UNDERFOOT = 0.006
 MIN_BACKGROUND = 0.008
 # ...and is worth the words when it spans this share of the photo.
 MIN_BACKDROP = 0.1
+# A thing needs this share.
+MIN_DISTANT = 0.04
 # "A kitchen with a table" is preferred until "a table in a kitchen" is this many times commoner.
 HOST_BIAS = 2
 
@@ -138,7 +146,8 @@ class _Captioner:
             yield (content := _Content(view.things[:1]))
             if ground := _ground(content.topics, view, usage):
                 yield (content := content.plus(ground.target, join=ground))
-            yield from self._behind(content, besides=ground.target if ground else None)
+            else:
+                yield from self._behind(content, besides=None)
 
     def _beyond_pair(self, content: _Content, join: Join) -> Iterator[_Content]:
         """One of: the ground of the two, a third thing, a backdrop."""
@@ -169,6 +178,8 @@ class _Captioner:
         for topic in self._view.things[:MOST_TRIED]:
             for anchor in said if topic.noun not in named else ():
                 join = _between(anchor, topic, self._view, self._usage)
+                if _is_distant(topic, self._usage) and join.strength < SEEN:
+                    continue
                 if join.sense == "and" and topic.category == "accessory":
                     continue  # "three people and a tie"
                 if (score := topic.weight * (1 + AFFINITY * join.strength)) > top:
@@ -180,24 +191,32 @@ class _Captioner:
         topics = (*content.topics, *filter(None, [content.place]))
         told = {topic.noun: self._entities(topic, leads=topic is lead) for topic in topics}
         placed = [join for join in content.joins if join.sense != BACKGROUND]
-        said: list[Statement] = []
+        runs: list[list[Message]] = []
         for noun, run in groupby(placed, key=lambda join: join.subject.noun):
             # Things may be listed, but "on a bike and a street" would not do.
             targets: dict[tuple[str, bool], tuple[Entity, ...]] = {}
             for join in run:
                 key = join.sense, join.target.members[0].kind == "stuff"
                 targets[key] = (*targets.get(key, ()), *told[join.target.noun])
-            found = [
-                Message(told[noun], word, self._phrases.upright(word, objects[0]), objects)
-                for (word, _), objects in targets.items()
-            ]
-            said += statements(found, "relative" if said else "main")
+            runs.append(
+                [
+                    Message(told[noun], word, self._phrases.upright(word, objects[0]), objects)
+                    for (word, _), objects in targets.items()
+                ]
+            )
+        if runs or len(topics) == 1 + len(content.joins):
+            doers = runs[0][0].subjects if runs else told[lead.noun]
+            is_dressed = len(topics) <= MOST_WITH_CLOTHES
+            runs[:1] = filter(None, [self._livened(doers, runs[0] if runs else [], is_dressed)])
+        said = [
+            s for at, run in enumerate(runs) for s in statements(run, "relative" if at else "main")
+        ]
         for join in content.joins:
             if join.sense == BACKGROUND:
                 behind = Statement(Reference(bare(told[join.target.noun])), _BEHIND, False)
                 said.append(replace(behind, role="and") if said else behind)
 
-        joined = {j.subject.noun for j in placed} | {j.target.noun for j in content.joins}
+        joined = {run[0].subjects[0].noun for run in runs} | {j.target.noun for j in content.joins}
         listed = [e for t in content.topics if t.noun not in joined for e in told[t.noun]]
         opening, closing = ([], listed) if content.topics[0].noun in joined else (listed, [])
         setting = framing(told[content.place.noun][0]) if content.place else None
@@ -205,16 +224,32 @@ class _Captioner:
         amounts = {topic.noun: _amount(topic, leads=topic is lead) for topic in content.topics}
         return refer(draft, self._phrases, amounts=amounts)
 
+    def _livened(
+        self, doers: tuple[Entity, ...], found: list[Message], dressed: bool
+    ) -> list[Message]:
+        """With what the subject wears, and its action unless a verb already says what it does."""
+        if all(is_preposition(message.name) for message in found):
+            with_action = with_actions([replace(m, subjects=doers[:1]) for m in found], doers[:1])
+            # Straight after its doer, or "a cow by a fence standing" would be the fence's.
+            with_action.sort(key=lambda message: not message.action)
+            found = [replace(message, subjects=doers) for message in with_action]
+        if dressed and not doers[1:] and (garment := self._view.worn.get(doers[0].id)):
+            garments = (self._scene.entity(garment.id),)
+            found = [Message(doers, WEARING, Wording("is", WEARING), garments), *found]
+        return found
+
     def _entities(self, topic: Topic, *, leads: bool) -> tuple[Entity, ...]:
         """The members, with those modifiers that people would bother with."""
         usage, is_stuff = self._usage.noun(topic.noun), topic.members[0].kind == "stuff"
         # Behind the things, only the sky keeps its own. "On the green grass" is clutter.
         own = () if is_stuff and not leads and topic.noun != SKY else topic.modifiers
-        # Other stuff can bear one out: a field with grass is "grassy".
-        borrowed = (f"{stuff.noun}y" for stuff in self._view.stuff if stuff.noun != topic.noun)
-        words = *_remarkable(topic.noun, own, usage), *(w for w in borrowed if _is_usual(w, usage))
+        words = _remarkable(topic.noun, own, usage)
         members = topic.members[:1] if is_stuff else topic.members
-        return tuple(replace(self._scene.entity(e.id), modifiers=words) for e in members)
+        subtype, action = topic.shared("subtype"), topic.shared("action")
+        return tuple(
+            replace(self._scene.entity(e.id), modifiers=words, subtype=subtype, action=action)
+            for e in members
+        )
 
 
 def _amount(topic: Topic, *, leads: bool) -> str | None:
@@ -244,6 +279,10 @@ def _is_usual(adjective: str, usage: NounUsage) -> bool:
 
 def _between(one: Topic, other: Topic, view: View, usage: CaptionUsage) -> Join:
     """The likeliest way to join two things, in either order. Its strength is that of all ways."""
+    for subject, target in ((one, other), (other, one)):
+        for verb, (doer, object) in view.stated(subject, target).items():
+            if not is_preposition(verb):
+                return Join(doer, verb, object, SEEN)
     joins = [*_joins(one, other, view, usage), *_joins(other, one, view, usage)]
     strength = sum(join.strength for join in joins)
     sayable = [join for join in joins if join.sense and join.strength and _in_order(join, usage)]
@@ -269,7 +308,7 @@ def _joins(subject: Topic, target: Topic, view: View, usage: CaptionUsage) -> It
     rarer = min(usage.noun(topic.noun).mentions for topic in (subject, target))
     # The one that is added lets a pair that no caption has take its category's words.
     each = (usage.pair(subject.noun, target.noun).total + 1) / max(rarer, 1) / max(pair.total, 1)
-    touching = bool(stated) or subject.touches(target)
+    touching = bool(stated) or subject.touches(target) or not target.boxes
     each *= 1 if touching else APART
     beside = ["near", "at"] if target.category in STATIONS else ["near"]
     possible = dict.fromkeys(beside if touching else [], (subject, target))
@@ -280,7 +319,7 @@ def _joins(subject: Topic, target: Topic, view: View, usage: CaptionUsage) -> It
     if owner and usual and (aboard or target.noun != "person"):
         possible["with"] = owner, target
     if owner and touching:
-        # An action cannot be seen in a scene, and so has no words, but it shows a bond.
+        # A verb that was not seen is not said, but it shows a bond.
         yield Join(owner, "", target, each * pair.actions)
     for word, (first, second) in (stated | possible).items():
         trust = STATED if word in stated and word != "near" else 1
@@ -299,6 +338,8 @@ def _owner(subject: Topic, target: Topic) -> Topic | None:
 def _host(lead: Topic, view: View, usage: CaptionUsage) -> Topic | None:
     """The place, where captions would name it first: `a living room with a couch`."""
     for place in _places(view):
+        if _is_setting(place) and not place.noun.endswith("room"):
+            continue  # "an airport with an airplane"
         exact, _, broad = back_off(lead.noun, place.noun)
         for thing, room in (exact, broad):
             inside = usage.pair(thing, room).count(*SUPPORTS)
@@ -312,7 +353,7 @@ def _scenery(view: View, usage: CaptionUsage) -> Topic:
     """The subject of a photo without things. A building is one, however many the trees."""
 
     def rank(stuff: Topic) -> tuple[bool, bool, bool, float]:
-        place, large = stuff.noun in english.PLACES, stuff.area >= MIN_BACKDROP
+        place, large = stuff.is_place, stuff.area >= MIN_BACKDROP
         return place, stuff.noun != SKY, large, usage.noun(stuff.noun).lead
 
     return max(view.stuff, key=rank)
@@ -322,14 +363,19 @@ def _ground(things: Sequence[Topic], view: View, usage: CaptionUsage) -> Join | 
     """What the things are on or in. A likely place takes in its stuff: a street, not a road."""
     return max(
         (join for thing in things for join in _grounds(thing, view, usage)),
-        key=lambda j: (j.strength >= MIN_GROUND, j.target.noun in english.PLACES, j.strength),
+        key=lambda j: (
+            j.strength >= MIN_GROUND or _is_setting(j.target),
+            j.target.is_place,
+            j.strength,
+        ),
         default=None,
     )
 
 
 def _backdrop(lead: Topic, besides: Topic | None, view: View, usage: CaptionUsage) -> Join | None:
     """The stuff behind the lead. The join's sense is `in front of` or `in the background`."""
-    found = []
+    distant = (thing for thing in view.things if thing is not lead and _is_distant(thing, usage))
+    found = [Join(lead, BACKGROUND, thing, math.inf) for thing in distant]
     for stuff in view.stuff:
         noun = usage.noun(stuff.noun)
         if stuff is besides or stuff.area < MIN_BACKDROP:
@@ -345,8 +391,19 @@ def _backdrop(lead: Topic, besides: Topic | None, view: View, usage: CaptionUsag
     return max(found, key=lambda join: join.strength, default=None)
 
 
+def _is_distant(thing: Topic, usage: CaptionUsage) -> bool:
+    """Whether it has no box, and is such as captions put in the background: a mountain."""
+    noun = usage.noun(thing.noun)
+    return not thing.boxes and noun.background >= max(1, MIN_DISTANT * noun.mentions)
+
+
+def _is_setting(topic: Topic) -> bool:
+    """A place that was seen as such, where our six are judged by what captions call them."""
+    return topic.is_place and topic.noun not in english.PLACES
+
+
 def _places(view: View) -> list[Topic]:
-    return [topic for topic in view.stuff if topic.noun in english.PLACES]
+    return [topic for topic in view.stuff if topic.is_place]
 
 
 def _grounds(thing: Topic, view: View, usage: CaptionUsage) -> Iterator[Join]:
@@ -354,12 +411,16 @@ def _grounds(thing: Topic, view: View, usage: CaptionUsage) -> Iterator[Join]:
         stuff.noun: word
         for stuff in view.stuff
         for word in view.stated(thing, stuff)
-        if word in SUPPORTS
+        if word in SUPPORTS or (stuff.is_place and word == "at")
     }
     underfoot = None if stated else _underfoot(thing, view)
     for stuff in view.stuff:
         strength = usage.affinity(thing.noun, stuff.noun, *SUPPORTS)
-        sure = stuff.noun in english.PLACES or (stuff.noun in stated and stuff.noun != DOUBTFUL)
+        if _is_setting(stuff):
+            if stuff.noun in stated:
+                yield Join(thing, stated[stuff.noun], stuff, strength)
+            continue
+        sure = stuff.is_place or (stuff.noun in stated and stuff.noun != DOUBTFUL)
         least = MIN_GROUND if stuff.noun == DOUBTFUL else MIN_UNDERFOOT
         if sure or ((stuff.noun in stated or stuff is underfoot) and strength >= least):
             # For stuff the two mean the same, and usage decides: "in a field", "on a street".

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from nlgkit import english
 from nlgkit.english.nouns import is_unique
+from nlgkit.english.verbs import progressive
 from nlgkit.scene import Entity, Relation, Scene
 
 # People mention the living before the lifeless, and both before the background.
@@ -38,9 +39,15 @@ def modifiers_of(entity: Entity) -> tuple[str, ...]:
     return tuple(dict.fromkeys(english.spelling(word) for word in entity.modifiers if word.strip()))
 
 
+def action_of(entity: Entity) -> str:
+    """In the words that follow `is`, or empty."""
+    return progressive(english.spelling(entity.action)) if entity.action else ""
+
+
 def salience(scene: Scene) -> dict[str, float]:
     """How likely each entity is to be mentioned, from 0 to 1, by its kind, size and position."""
-    return {entity.id: _weight(entity) * _prominence(entity, scene) for entity in scene.entities}
+    is_boxed = any(entity.box for entity in scene.entities)
+    return {e.id: _weight(e) * _prominence(e, scene, is_boxed) for e in scene.entities}
 
 
 def groups(scene: Scene) -> tuple[Group, ...]:
@@ -48,7 +55,7 @@ def groups(scene: Scene) -> tuple[Group, ...]:
     scores = salience(scene)
     members: dict[tuple[bool, str], list[Entity]] = {}
     for entity in sorted(scene.entities, key=lambda entity: -scores[entity.id]):
-        key = entity.id if is_named(entity) else english.spelling(entity.noun).casefold()
+        key = entity.id if is_named(entity) else english.spelling(entity.narrowest).casefold()
         members.setdefault((is_named(entity), key), []).append(entity)
     return tuple(_group(entities) for entities in members.values())
 
@@ -64,7 +71,7 @@ def _group(members: list[Entity]) -> Group:
     # Colours go together: a white horse and a black and white one are not "two white horses".
     if len({frozenset(english.COLOURS).intersection(words) for words in (first, *others)}) > 1:
         shared.difference_update(english.COLOURS)
-    noun = members[0].noun if is_named(members[0]) else english.spelling(members[0].noun)
+    noun = members[0].noun if is_named(members[0]) else english.spelling(members[0].narrowest)
     return Group(noun, tuple(members), tuple(word for word in first if word in shared))
 
 
@@ -75,8 +82,10 @@ def _weight(entity: Entity) -> float:
     return CATEGORY_WEIGHTS.get(word.category, THING_WEIGHT) if word else THING_WEIGHT
 
 
-def _prominence(entity: Entity, scene: Scene) -> float:
-    """Larger and nearer the centre is more prominent. Without a box, nothing is held against it."""
+def _prominence(entity: Entity, scene: Scene, is_boxed: bool) -> float:
+    """Larger and nearer the centre is more prominent. A thing without a box is the least."""
+    if entity.box is None and entity.kind == "thing" and is_boxed:
+        return LEAST_PROMINENCE
     if entity.box is None or scene.size is None or min(scene.size) <= 0:
         return 1.0
     (x0, y0, x1, y1), (width, height) = entity.box, scene.size

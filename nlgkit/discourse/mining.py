@@ -6,6 +6,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,7 @@ from nlgkit.discourse.usage import (
     save_usage,
     sense,
 )
-from nlgkit.english import index
+from nlgkit.english import concepts, index
 from nlgkit.errors import InputError, UsageError
 from nlgkit.formats.corpus import read_corpus
 from nlgkit.formats.files import refuse_overwrite
@@ -114,11 +115,17 @@ def mine(corpora: Iterable[Iterable[_Parsed]]) -> CaptionUsage:
             for mention in mentions:
                 mentioned[mention.noun][mention] += 1
             # People come first in most captions, which would hide the order among the rest.
-            things = [mention.noun for mention in mentions if mention.noun != "person"]
-            leads.update(things[:1] + ["person"] * (len(mentions) - len(things)))
+            named = [mention.noun for mention in mentions]
+            things = [noun for noun in named if noun != "person" and noun in english.NOUNS]
+            first = [noun for noun in named if noun != "person"][:1]
+            leads.update({*things[:1], *first})
+            leads["person"] += named.count("person")
             for link in links:
                 # "in the woods" is no evidence for "in a tree".
-                if link.object.name or link.object.noun not in english.STUFF:
+                is_named = link.object.name or link.object.noun not in english.STUFF
+                if is_named and (
+                    link.subject in english.NOUNS or link.object.noun in english.NOUNS
+                ):
                     plain = _PLAINER.get(link.preposition, link.preposition)
                     pair = link.subject, link.object.noun
                     linked[pair][source].append(replace(link, preposition=plain))
@@ -167,7 +174,8 @@ def _pair_usage(linked: dict[Pair, dict[int, list[Link]]]) -> dict[str, dict[str
         mounting = _mounting([link for links in corpora.values() for link in links])
         joined = [[(_preposition(k, mounting), k) for k in links] for links in corpora.values()]
         words = [word for links in joined for word, _ in links if _is_kept(word)]
-        for key in back_off(*pair):
+        # A concept has no category to speak for.
+        for key in back_off(*pair)[: 3 if english.NOUNS.keys() >= set(pair) else 1]:
             pooled[key].update(words)
         verbs[pair] = _verbs(joined, setting=pair[1] in _SETTINGS)
     pairs: dict[str, dict[str, PairUsage]] = defaultdict(dict)
@@ -314,11 +322,25 @@ def _meanings(words: str) -> list[tuple[str, str, bool]]:
     return [(noun, "" if cue else name, plural) for noun, name, plural, cue in readings]
 
 
+@cache
+def _concepts() -> dict[str, tuple[str, str, bool]]:
+    """The same for each form of a setting or a further noun."""
+    words = (c.word for kind in ("setting", "noun") for c in concepts.shipped(kind))
+    return {
+        form: (word, word, form != word)
+        for word in words
+        if word not in english.NOUNS
+        for form in (english.plural(word), word)
+    }
+
+
 def _mentions(token: Token) -> list[NounUse]:
     if token.pos_ not in ("NOUN", "PROPN") or token.dep_ in ("compound", "amod", "poss"):
         return []
     pair = f"{token.nbor(-1).lower_} {token.lower_}" if token.i else ""
     meanings = _meanings(pair) or _meanings(token.lower_)
+    if concept := _concepts().get(pair) or (not _meanings(pair) and _concepts().get(token.lower_)):
+        meanings.append(concept)
     if not meanings:
         return []
     words = [(child.dep_, child.lower_) for child in token.lefts]

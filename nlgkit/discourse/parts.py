@@ -43,7 +43,7 @@ class Mention:
     def lemma(self) -> str:
         """The noun as it is listed, before it took the mention's number."""
         if len(self.entities) > 1 and not self.unit:
-            listed = english.spelling(self.entities[0].noun)
+            listed = english.spelling(self.entities[0].narrowest)
             return listed if english.plural(listed) == self.noun else self.noun
         return self.noun
 
@@ -121,6 +121,9 @@ class Predicate:
     value: str | None = None
     #: The further facts that the verb phrase states in its own words: `is a` `cheap` `pub`.
     folded: tuple[Predicate, ...] = field(default=(), compare=False, repr=False)
+    #: The subject's action, where this states it: `is` `running on` `the grass`. With nothing to
+    #: follow it, the action is the `value`.
+    action: str = field(default="", compare=False)
 
     @property
     def is_place(self) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nlgkit import english, facts
+from nlgkit import facts
 from nlgkit.discourse.joining import COVERS
 from nlgkit.discourse.parts import Plan
 from nlgkit.discourse.planning import GROUPED, Style, draft
@@ -99,10 +99,8 @@ class Caption(_Styled):
 
         if facts.is_factual(scene):
             return super().plans(scene, phrases)
-        # Boxes and spatial relations are a front end's inventory, which leaves the choice to us.
-        if any(entity.box for entity in scene.entities) and all(
-            english.preposition_group(relation.predicate) for relation in scene.relations
-        ):
+        # With boxes, a scene is an inventory of a photo, which leaves the choice to us.
+        if any(entity.box for entity in scene.entities):
             return caption.plans(scene, phrases, self._table)
         entities = (
             replace(e, modifiers=caption.sayable(e.noun, e.modifiers)) for e in scene.entities

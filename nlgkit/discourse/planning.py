@@ -20,6 +20,7 @@ from nlgkit.discourse.aggregation import (
     order,
     rejoined,
     share_subjects,
+    with_actions,
 )
 from nlgkit.discourse.folding import folded
 from nlgkit.discourse.grouping import distinct_relations, in_order, is_named
@@ -82,11 +83,13 @@ def arrange(
     """The plan that gives each list of relations a sentence, and then mentions those in `also`.
 
     Neighbours with one subject share it, and a fact about the last object is a relative clause.
+    An entity's action goes with the first facts about it, or else has a sentence after them all.
     """
     phrases = phrases or facts.Phrases()
     beings = facts.beings(scene, phrases)
     said: list[Statement] = []
     also, known = tuple(also), set(scene.relations)
+    named: dict[Entity, bool] = {}  # whether its action has had its turn
     if strays := [entity for entity in also if entity not in scene.entities]:
         raise UsageError(f"also= takes the scene's entities, not {strays[0]!r}")
     for sentence in sentences:
@@ -97,13 +100,22 @@ def arrange(
         host = None
         found = messages(scene, relations, phrases, beings)
         for subjects, run in groupby(found, key=lambda message: message.subjects):
-            own = aggregate(list(run), phrases, ())
+            own = with_actions(list(run), [] if named.get(subjects[0]) else subjects)
+            named = {
+                **dict.fromkeys((m.objects[0] for m in own), False),
+                **named,
+                subjects[0]: True,
+            }
+            own = aggregate(own, phrases, ())
             if host and subjects == host.named[-1:] and _can_nest(host, own, beings):
                 role = "relative"
             said += statements(sorted(own, key=_is_attribute), role)
             host = None if role == "relative" else sorted(own, key=_is_attribute)[-1]
             role = "and"
-    return refer(Plan(None, (), (), tuple(said), bare(also), scene), phrases)
+    for message in with_actions([], dict.fromkeys(e for e in (*named, *also) if not named.get(e))):
+        said += statements([message], "main")
+    idle = (entity for entity in also if not entity.action)
+    return refer(Plan(None, (), (), tuple(said), bare(idle), scene), phrases)
 
 
 def draft(scene: Scene, phrases: facts.Phrases, style: Style) -> Plan:
@@ -118,6 +130,7 @@ def draft(scene: Scene, phrases: facts.Phrases, style: Style) -> Plan:
     setting = setting or _titled(scene)
     related = {id for r in relations for id in (r.subject, r.object)}
     related.update([TITLE] if setting else [])
+    related.update(entity.id for group in found for entity in group.members if entity.action)
     leading = list(takewhile(lambda g: related.isdisjoint(e.id for e in g.members), found))
     opening = [entity for group in leading for entity in group.members]
     entities = [entity for group in found[len(leading) :] for entity in group.members]
@@ -168,6 +181,7 @@ def _predicate(message: Message) -> Predicate:
         wordings=message.wordings,
         value=message.wording.value,
         folded=tuple(map(_predicate, message.folded)),
+        action=message.action,
     )
 
 
@@ -224,7 +238,7 @@ class _Teller:
         self._style, self._phrases = style, phrases
         self._beings = facts.beings(scene, phrases) if facts.is_factual(scene) else {}
         rank = {entity.id: at for at, entity in enumerate(entities)}
-        found = messages(scene, relations, phrases, self._beings)
+        found = with_actions(messages(scene, relations, phrases, self._beings), entities)
         subjects = {relation.subject for relation in relations if style.relatives}
         found = share_subjects(found, rank, unlike=style.most > 1)
         shared: dict[tuple[Entity, ...], list[Message]] = {}

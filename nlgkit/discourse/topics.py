@@ -6,10 +6,14 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from nlgkit import english
 from nlgkit.discourse.grouping import salience
 from nlgkit.discourse.usage import CaptionUsage, sense
+from nlgkit.english.verbs import progressive
+from nlgkit.english.vocabulary import is_preposition
+from nlgkit.facts import predicate_words
 from nlgkit.scene import Box, Entity, Scene
 
 # Passers-by add no weight: those under this share of the area of the largest of their kind.
@@ -20,6 +24,7 @@ LEAD_POWER = 1.0
 AREA_POWER = 0.2
 # The area that an entity without a box is taken to have.
 UNKNOWN_AREA = 0.01
+WEARING = "wearing"
 # Boxes this close, as a share of the photo's side, are next to each other.
 REACH = 0.05
 
@@ -37,6 +42,19 @@ class Topic:
         """Those that every member has."""
         first, *others = (entity.modifiers for entity in self.members)
         return tuple(word for word in first if all(word in other for other in others))
+
+    def shared(self, field: Literal["subtype", "action"]) -> str | None:
+        """The word that those in front have, if no member has another."""
+        words = {getattr(entity, field) for entity in self.members} - {None}
+        having = sum(_area(entity) for entity in self.members if getattr(entity, field))
+        is_most = 2 * having >= sum(map(_area, self.members))
+        return words.pop() if len(words) == 1 and is_most else None
+
+    @property
+    def is_place(self) -> bool:
+        """A place is all round, and so has no box."""
+        is_setting = not self.boxes and self.noun not in english.STUFF
+        return self.members[0].kind == "stuff" and (self.noun in english.PLACES or is_setting)
 
     @property
     def category(self) -> str | None:
@@ -75,6 +93,8 @@ class View:
     things: tuple[Topic, ...]
     stuff: tuple[Topic, ...]
     relations: Mapping[tuple[str, str], Mapping[str, list[tuple[str, str]]]]
+    #: By the wearer's id. Clothes are no topics of their own.
+    worn: Mapping[str, Entity]
 
     def stated(self, subject: Topic, target: Topic) -> dict[str, tuple[Topic, Topic]]:
         """Each relation from one to the other, with just the members that are in it."""
@@ -90,14 +110,17 @@ def view(scene: Scene, usage: CaptionUsage) -> View:
     scene = _in_unit_square(scene)
     scores = salience(scene)
     kinds: dict[str, list[Entity]] = defaultdict(list)
+    worn = [(a.id, b) for a, word, b in scene.triples() if _sense(word) == WEARING and a != b]
+    clothes = {garment.id for _, garment in worn} - {id for id, _ in worn}
     for entity in scene.entities:
-        kinds[entity.noun].append(entity)
+        if entity.id not in clothes:
+            kinds[entity.noun].append(entity)
     topics = [_topic(kind, scores, usage) for kind in kinds.values()]
     topics.sort(key=lambda topic: -topic.weight)
     relations: dict[tuple[str, str], dict[str, list[tuple[str, str]]]] = defaultdict(dict)
     for subject, word, target in scene.triples():
         for a, said, b in (
-            (subject, sense(word), target),
+            (subject, _sense(word), target),
             (target, english.converse(word), subject),
         ):
             if said:
@@ -106,7 +129,16 @@ def view(scene: Scene, usage: CaptionUsage) -> View:
         tuple(topic for topic in topics if topic.members[0].kind != "stuff"),
         tuple(topic for topic in topics if topic.members[0].kind == "stuff"),
         relations,
+        {id: garment for id, garment in reversed(worn) if garment.id in clothes},
     )
+
+
+def _sense(predicate: str) -> str:
+    """A preposition's group, or a verb as a caption has it: `riding` for `rides`."""
+    words = " ".join(predicate_words(predicate))
+    if words in ("has", "have", "having"):
+        return "with"
+    return sense(words if is_preposition(words) else progressive(words))
 
 
 def _in_unit_square(scene: Scene) -> Scene:

@@ -47,6 +47,17 @@ def verb_of(word: str, form: Form) -> str | None:
     return _by_form(form).get(word)
 
 
+def progressive(words: str) -> str:
+    """What follows `is`: `sitting on` for `sits on` and `sit on`. `parked` and `asleep` stay."""
+    first, space, rest = words.partition(" ")
+    verb = verb_of(first, "base") or verb_of(first, "present")
+    if not verb and re.search(r"\w\w[^isu]s$", first):
+        verb = lemma(first)
+    if first in ("is", "are") and rest:
+        return rest
+    return words if not verb or first in AUXILIARIES else inflect(verb, "ing") + space + rest
+
+
 def lemma(word: str) -> str:
     """The base form of a finite verb; a verb that is not listed is guessed from its ending."""
     for base, forms in _PRIMARY.items():

@@ -44,8 +44,8 @@ def is_factual(scene: Scene) -> bool:
 
 
 def display(entity: Entity) -> str:
-    """A name or value as prose has it, without an article. Any other noun comes back unchanged."""
-    return written(entity.noun) if entity.kind in ("name", "value") else entity.noun
+    """A name or value as prose has it, without an article. Of anything else, its narrowest noun."""
+    return written(entity.noun) if entity.kind in ("name", "value") else entity.narrowest
 
 
 @lru_cache(maxsize=4096)

@@ -14,8 +14,8 @@ from nlgkit.formats.given import Given, as_given
 from nlgkit.formats.ids import Keyed
 from nlgkit.formats.names import ID_NAMES, first_named, named_field
 from nlgkit.formats.readings import counted
-from nlgkit.formats.records import Row, as_id, brief, parse_records, unpack
-from nlgkit.formats.text import MAX_DOCUMENT, compose, located, raw_lines
+from nlgkit.formats.records import Row, as_id, brief, parse_records, read_records, unpack
+from nlgkit.formats.text import MAX_DOCUMENT, PathLike, compose, located, raw_lines
 from nlgkit.scene import Box
 
 # COCO's outlines are most of its file, and would take it past the limit on values.
@@ -110,3 +110,37 @@ def _instance(item: Mapping[str, Any], labels: Mapping[str, str]) -> TrueObject:
         )
         raise InputError(cause) from None
     return TrueObject(label, (x, y, x + width, y + height), bool(item.get("iscrowd")))
+
+
+# Who does what to what, as V-COCO marks it.
+
+
+@dataclass(frozen=True)
+class TrueAction:
+    subject_box: Box
+    verb: str
+    object: str
+    object_box: Box
+
+
+def read_actions(path: PathLike) -> dict[str, tuple[str | None, tuple[TrueAction, ...]]]:
+    """Each photo's split, if it has one, and its relations."""
+    photos = {}
+    for place, record in read_records(path, "labels"):
+        with located(path, place):
+            if not isinstance(record.get("relations"), list):
+                raise InputError('each record needs an "id" and a list of "relations"')
+            if (id := as_id(record.get("id"))) in photos:
+                raise InputError(f"the id {id!r} comes twice")
+            photos[id] = record.get("split"), tuple(map(_action, record["relations"]))
+    return photos
+
+
+def _action(item: Any) -> TrueAction:
+    try:
+        subject = _object({"label": item["verb"], "box": item["subject_box"]})
+        object = _object({"label": item["object"], "box": item["object_box"]})
+    except (KeyError, TypeError, InputError):
+        needed = '"subject_box", "verb", "object" and "object_box"'
+        raise InputError(f"a relation needs {needed}: {brief(item)}") from None
+    return TrueAction(subject.box, subject.label, object.label, object.box)

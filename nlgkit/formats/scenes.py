@@ -14,10 +14,12 @@ from nlgkit.formats.records import Row, as_id, brief, check_format, parse_record
 from nlgkit.formats.text import MAX_DOCUMENT, PathLike, compose, located, raw_lines
 from nlgkit.scene import Entity, Relation, Scene
 
-FORMAT = 1
+FORMAT = 2
 
 _SCENE_FIELDS = ("format", "id", "image", "size", "precision", "entities", "relations")
 _ENTITY_FIELDS = ("id", "noun", "modifiers", "kind", "box", "score")
+# Format 2 added these. In any other file they may be the user's own fields, and hold anything.
+_SEEN_FIELDS = ("subtype", "action")
 _RELATION_FIELDS = ("subject", "predicate", "object", "score")
 # What other tools call our optional lists.
 _ELSEWHERE = {"relations": ("triples", "edges"), "modifiers": ("attributes", "adjectives")}
@@ -63,10 +65,11 @@ def is_scene(record: Mapping[str, Any]) -> bool:
 
 
 def to_record(scene: Scene) -> dict[str, Any]:
+    """In the oldest format that holds it, so that an earlier release reads what it can."""
     return {
-        "format": FORMAT,
+        "format": FORMAT if any(e.subtype or e.action for e in scene.entities) else 1,
         **_present(scene, ("id", "image", "size", "precision")),
-        "entities": [_present(entity, _ENTITY_FIELDS) for entity in scene.entities],
+        "entities": [_present(entity, _ENTITY_FIELDS + _SEEN_FIELDS) for entity in scene.entities],
         "relations": [_present(relation, _RELATION_FIELDS) for relation in scene.relations],
     }
 
@@ -76,9 +79,12 @@ def from_record(record: Mapping[str, Any]) -> Scene:
     check_format(record.get("format", FORMAT), FORMAT)
     _check_fields(record, "scene", _SCENE_FIELDS, ("id", "entities"))
     size = _numbers(record, "size", 2)
+    is_strict = float(record.get("format", 1)) > 1
     return Scene(
         id=as_id(record["id"]),
-        entities=tuple(_entity(item, n) for n, item in enumerate(_list(record, "entities"), 1)),
+        entities=tuple(
+            _entity(item, n, is_strict) for n, item in enumerate(_list(record, "entities"), 1)
+        ),
         relations=tuple(_relation(item) for item in _list(record, "relations")),
         image=_optional_text(record, "image"),
         size=size and (round(size[0]), round(size[1])),
@@ -91,8 +97,14 @@ def _present(item: object, fields: tuple[str, ...]) -> dict[str, Any]:
     return {k: list(v) if isinstance(v, tuple) else v for k, v in values if v is not None}
 
 
-def _entity(record: Any, number: int) -> Entity:
-    _check_fields(record, "entity", _ENTITY_FIELDS, ("noun",))
+def _entity(record: Any, number: int, is_strict: bool) -> Entity:
+    _check_fields(record, "entity", _ENTITY_FIELDS + _SEEN_FIELDS * is_strict, ("noun",))
+    seen = {name: record.get(name) for name in _SEEN_FIELDS}
+    words = {
+        name: _word(value, name)
+        for name, value in seen.items()
+        if (value.strip() if isinstance(value, str) else is_strict and value is not None)
+    }
     kind: Any = record.get("kind") or "thing"
     noun = record["noun"]
     if kind == "value" and _is_number(noun):
@@ -107,6 +119,7 @@ def _entity(record: Any, number: int) -> Entity:
         kind=kind,
         box=box,
         score=_score(record),
+        **words,
     )
 
 

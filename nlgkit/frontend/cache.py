@@ -1,4 +1,4 @@
-"""The regions found in each photo, kept by the photo's content and the front end's fingerprint.
+"""What was found in each photo, kept by the photo's content and the front end's fingerprint.
 
 Each entry is written as soon as its photo is done, which is also how a killed run resumes.
 """
@@ -16,21 +16,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.english import vocabulary
-from nlgkit.errors import OutputError
+from nlgkit.errors import InputError, OutputError
 from nlgkit.formats.files import cache_dir, write_text
+from nlgkit.formats.scenes import from_record, to_record
 from nlgkit.frontend.evidence import Evidence, Region
 from nlgkit.frontend.settings import REGION_MODELS, Precision, Settings
 from nlgkit.frontend.vision.detr import DETR
 from nlgkit.frontend.vision.dino import DINO
 from nlgkit.models import onnx_graph, runtime
 from nlgkit.models.hub import digest_files, digest_of
+from nlgkit.scene import Scene
 
 
-def fingerprint(settings: Settings) -> str:
-    """Changes with any setting, model or line of code that could change a photo's regions."""
+def fingerprint(settings: Settings, identity: str = "default") -> str:
+    """Changes with any setting, model or line of code that could change a photo's regions.
+
+    `identity` is the front end's.
+    """
     here = Path(__file__)
     ours = [
-        *(here, here.with_name("evidence.py"), Path(runtime.__file__), Path(onnx_graph.__file__)),
+        *map(here.with_name, ("cache.py", "concepts.py", "evidence.py", "workers.py")),
+        *(Path(runtime.__file__), Path(onnx_graph.__file__)),
         *here.parent.glob("vision/*.py"),
         *here.parent.glob("vision/shipped/*.*"),
         Path(vocabulary.__file__).with_suffix(".toml"),
@@ -41,7 +47,7 @@ def fingerprint(settings: Settings) -> str:
         digest_files(file for file in ours if file.stem != "prepositions"),  # they run afresh
         [(model := getattr(settings, name)) and digest_of(model) for name in REGION_MODELS],
         [network.identity(weights) for network in (DETR, DINO)],
-        (settings.precision, settings.device, settings.scene_node),
+        (settings.precision, settings.device, settings.scene_node, identity),
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
@@ -59,14 +65,14 @@ def for_regions(settings: Settings) -> Settings:
 
 
 class PhotoCache:
-    def __init__(self, settings: Settings) -> None:
-        self._folder = cache_dir() / "photos" / fingerprint(settings)
+    def __init__(self, settings: Settings, identity: str) -> None:
+        self._folder = cache_dir() / "photos" / fingerprint(settings, identity)
         self._warned = False
 
-    def get(self, digest: str) -> Evidence | None:
+    def get(self, digest: str) -> Evidence | Scene | None:
         try:
             return decode(self._path(digest).read_text(encoding="utf-8"))
-        except (OSError, ValueError, KeyError, TypeError):  # absent or damaged: parse it again
+        except (OSError, ValueError, KeyError, TypeError, InputError):  # absent or damaged
             return None
 
     def put(self, digest: str, entry: str) -> None:
@@ -81,23 +87,25 @@ class PhotoCache:
         return self._folder / digest[:2] / f"{digest[2:]}.json"
 
 
-def encode(evidence: Evidence) -> str:
-    regions = [
-        {
-            "labels": dict(region.labels),
-            "kind": region.kind,
-            "box": region.box,
-            "mask": None if region.mask is None else _rows(region.mask),
-            "modifiers": dict(region.modifiers),
-        }
-        for region in evidence.regions
-    ]
-    entry = {"size": evidence.size, "precision": evidence.precision, "regions": regions}
+def encode(found: Evidence | Scene) -> str:
+    entry: dict[str, Any]
+    if isinstance(found, Scene):
+        entry = {"scene": to_record(found)}
+    else:
+        regions = [
+            {name: dict(v) if isinstance(v, Mapping) else v for name, v in vars(region).items()}
+            | {"mask": None if region.mask is None else _rows(region.mask)}
+            | {"verbs": [[int(at), dict(scores)] for at, scores in region.verbs.items()]}
+            for region in found.regions
+        ]
+        entry = {"size": found.size, "precision": found.precision, "regions": regions}
     return json.dumps(entry, default=float, separators=(",", ":"))
 
 
-def decode(text: str) -> Evidence:
+def decode(text: str) -> Evidence | Scene:
     entry = json.loads(text)
+    if "scene" in entry:
+        return from_record(entry["scene"])
     regions = tuple(map(_region, entry["regions"]))
     return Evidence(tuple(entry["size"]), regions, (), entry["precision"])
 
@@ -109,4 +117,5 @@ def _rows(mask: NDArray[np.bool_]) -> list[str]:
 def _region(record: Mapping[str, Any]) -> Region:
     box, rows = record["box"], record["mask"]
     mask = rows and np.array([np.frombuffer(row.encode(), np.uint8) for row in rows]) == ord("1")
-    return Region(record["labels"], record["kind"], box and tuple(box), mask, record["modifiers"])
+    own = {"box": box and tuple(box), "mask": mask, "verbs": dict(record["verbs"])}
+    return Region(**{**record, **own})

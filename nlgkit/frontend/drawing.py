@@ -12,10 +12,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from nlgkit.errors import OutputError
 from nlgkit.formats.files import safe_name, write_atomic
+from nlgkit.frontend.crf.decision import entity_id
 from nlgkit.frontend.evidence import Evidence
 from nlgkit.frontend.runner import Seen
 from nlgkit.frontend.vision.photo import Photo, load_photo
-from nlgkit.scene import Entity, Scene
+from nlgkit.scene import Entity, Scene, in_brief
 
 LONG_SIDE = 800
 _MARK = b"drawn by nlgkit"
@@ -41,8 +42,8 @@ def save_drawing(folder: Path, seen: Seen, scene: Scene) -> None:
         file.write(picture)
 
 
-def _draw(photo: Photo, evidence: Evidence, scene: Scene) -> bytes:
-    """A JPEG. The scene's entities are the evidence's regions, in the same order."""
+def _draw(photo: Photo, evidence: Evidence | Scene, scene: Scene) -> bytes:
+    """A JPEG. Stuff is tinted where the evidence has its mask."""
     scale = LONG_SIDE / max(photo.size)
     size = max(1, round(photo.size[0] * scale)), max(1, round(photo.size[1] * scale))
     picture = Image.fromarray(photo.pixels).resize(size, Image.Resampling.BICUBIC)
@@ -53,20 +54,22 @@ def _draw(photo: Photo, evidence: Evidence, scene: Scene) -> bytes:
     pen.font = ImageFont.load_default(_FONT_SIZE)
 
     labels = []
-    for entity, region, colour in zip(scene.entities, evidence.regions, cycle(_COLOURS)):
-        if region.kind == "stuff" and region.mask is not None:
-            cover = Image.fromarray((region.mask * 255 * _TINT).astype(np.uint8))
+    regions = evidence.regions if isinstance(evidence, Evidence) else ()
+    masks = {entity_id(at): r.mask for at, r in enumerate(regions) if r.kind == "stuff"}
+    for entity, colour in zip(scene.entities, cycle(_COLOURS)):
+        if (mask := masks.get(entity.id)) is not None:
+            cover = Image.fromarray((mask * 255 * _TINT).astype(np.uint8))
             page.paste(colour, (0, 0, *size), cover.resize(size, Image.Resampling.NEAREST))
-            cells = np.argwhere(region.mask)
+            cells = np.argwhere(mask)
             middle = cells[np.abs(cells - cells.mean(axis=0)).sum(axis=1).argmin()]
-            y, x = middle / region.mask.shape * size[::-1]
+            y, x = middle / mask.shape * size[::-1]
             labels.append((x, y, entity, colour))
         elif entity.box is not None:
             x0, y0, x1, y1 = (value * scale for value in entity.box)
             pen.rectangle((x0, y0, x1, y1), outline=colour, width=3)
             labels.append((x0, y0, entity, colour))
     for x, y, entity, colour in labels:
-        text = f"{_name(entity)} {entity.score:.2f}"
+        text = _name(entity) + ("" if entity.score is None else f" {entity.score:.2f}")
         width = pen.textlength(text) + 6
         x, y = min(x, LONG_SIDE - width), max(0, min(y, size[1] - _LINE))
         pen.rectangle((x, y, x + width, y + _LINE), colour)
@@ -89,11 +92,11 @@ def _is_drawing(path: Path) -> bool:
 
 
 def _name(entity: Entity) -> str:
-    return " ".join((entity.id, *entity.modifiers, entity.noun))
+    return f"{entity.id} {in_brief(entity)}"
 
 
 def _caption(scene: Scene) -> list[str]:
     lines = [f"<{_name(a)}>  {predicate}  <{_name(b)}>" for a, predicate, b in scene.triples()]
     alone = [f"<{_name(entity)}>" for entity in scene.unrelated()]
-    lines += ["  ".join(alone[at : at + 4]) for at in range(0, len(alone), 4)]
+    lines += ["  ".join(alone[at : at + 3]) for at in range(0, len(alone), 3)]
     return lines or ["Nothing was found."]

@@ -12,16 +12,27 @@ from numpy.typing import NDArray
 from nlgkit.english import NOUNS
 from nlgkit.scene import Box
 
+Scores = Mapping[str, float]
+
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """One object node. Scores are between 0 and 1."""
+    """One object node, and the nodes that hang on it. Scores are between 0 and 1.
 
-    labels: Mapping[str, float]  # rival nouns
-    kind: Literal["thing", "stuff"]
-    box: Box | None  # in pixels of the upright photo; None for the scene node
+    Stuff without a box is the place, and a thing without one is somewhere in the photo.
+    """
+
+    labels: Scores  # rival nouns
+    kind: Literal["thing", "stuff"] = "thing"
+    box: Box | None = None  # in pixels of the upright photo
     mask: NDArray[np.bool_] | None = None  # a coarse grid over the whole photo
-    modifiers: Mapping[str, float] = field(default_factory=dict)
+    modifiers: Scores = field(default_factory=dict)
+    subtypes: Scores = field(default_factory=dict)
+    actions: Scores = field(default_factory=dict)
+    garments: Scores = field(default_factory=dict)  # each may open with a colour: "red shirt"
+    verbs: Mapping[int, Scores] = field(default_factory=dict)  # by the index of the verb's object
+    #: Whether the CRF may find that it is not there at all.
+    doubtful: bool = False
 
     @property
     def noun(self) -> str:

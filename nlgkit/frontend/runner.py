@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +12,7 @@ from pathlib import Path
 
 from nlgkit.errors import Failure, InputError
 from nlgkit.formats.text import PathLike
+from nlgkit.frontend.base import Chosen
 from nlgkit.frontend.cache import PhotoCache, decode
 from nlgkit.frontend.crf.labeller import Labeller
 from nlgkit.frontend.evidence import Evidence
@@ -26,57 +26,37 @@ from nlgkit.models.runtime import device_name, find_provider
 from nlgkit.progress import Progress
 from nlgkit.scene import Scene
 
-Result = Evidence | InputError
+Result = Evidence | Scene | InputError
 # Photos queued for each job. The queue holds only paths, and keeps workers busy past a slow photo.
 _AHEAD = 8
 
 
 @dataclass(frozen=True)
 class Seen:
-    """One photo's evidence, ready for the CRF."""
+    """One photo's evidence, ready for the CRF, or the scene that a plugin wrote."""
 
     id: str
     path: str
-    evidence: Evidence
+    evidence: Evidence | Scene
 
-
-def parse(
-    photos: PathLike | Iterable[PathLike],
-    *,
-    settings: Settings | None = None,
-    progress: Progress | None = None,
-    failures: list[Failure] | None = None,
-) -> list[Scene]:
-    """The scenes of these photos and folders of photos, in order.
-
-    A photo that cannot be read raises `InputError`, unless `failures` is a list to add it to.
-    """
-    paths = [photos] if isinstance(photos, str | os.PathLike) else list(photos)
-    scenes = []
-    for item in parse_photos(paths, settings or Settings(), progress):
-        if isinstance(item, Scene):
-            scenes.append(item)
-        elif failures is None:
-            raise InputError(item.message)
-        else:
-            failures.append(item)
-    return scenes
+    def scene(self, labeller: Labeller) -> Scene:
+        if isinstance(self.evidence, Scene):
+            return replace(self.evidence, id=self.id, image=self.path)
+        return labeller.label(self.evidence, self.id, self.path)
 
 
 def parse_photos(
-    paths: Sequence[PathLike], settings: Settings, progress: Progress | None = None
+    paths: Sequence[PathLike], chosen: Chosen, settings: Settings, progress: Progress | None = None
 ) -> Iterator[Scene | Failure]:
     """A scene or a failure for each photo, in order, as they are asked for."""
-    seen = gather(paths, settings, progress)
-    labeller = Labeller(settings.priors, settings.crf)
-    return (
-        labeller.label(item.evidence, item.id, item.path) if isinstance(item, Seen) else item
-        for item in seen
-    )
+    seen = gather(paths, chosen, settings, progress)
+    labeller = Labeller.of(settings)
+    return (item.scene(labeller) if isinstance(item, Seen) else item for item in seen)
 
 
 def gather(
     paths: Sequence[PathLike],
+    chosen: Chosen,
     settings: Settings,
     progress: Progress | None = None,
     skip: PathLike | None = None,
@@ -85,19 +65,25 @@ def gather(
     photos = find_photos(paths, skip)
     # A bad photo among others is a failed item; named alone, it is a wrong input.
     alone = len(photos) == 1 and not any(Path(path).is_dir() for path in paths)
-    return _gather(photos, settings, progress, alone)
+    return _gather(photos, chosen, settings, progress, alone)
 
 
 def _gather(
-    photos: Sequence[Found], settings: Settings, progress: Progress | None, alone: bool
+    photos: Sequence[Found],
+    chosen: Chosen,
+    settings: Settings,
+    progress: Progress | None,
+    alone: bool,
 ) -> Iterator[Seen | Failure]:
     prepositions = Prepositions(settings.prepositions)
-    with closing(_Run(settings, progress)) as run:
+    with closing(_Run(chosen, settings, progress)) as run:
         results = run.look_at_all(photo.path for photo in photos)
         for done, (photo, result) in enumerate(zip(photos, results, strict=True), 1):
             if progress is not None:
                 progress("Parsing photos", done, len(photos))
-            if not isinstance(result, InputError):
+            if isinstance(result, Scene):
+                yield Seen(photo.id, photo.path, result)
+            elif isinstance(result, Evidence):
                 pairs = prepositions.relate(result.regions, result.size)
                 yield Seen(photo.id, photo.path, replace(result, pairs=pairs))
             elif alone:
@@ -109,11 +95,11 @@ def _gather(
 class _Run:
     """Answers from the cache, and starts the workers when it first cannot."""
 
-    def __init__(self, settings: Settings, progress: Progress | None) -> None:
+    def __init__(self, chosen: Chosen, settings: Settings, progress: Progress | None) -> None:
         if settings.scheduler is None and device_name(settings.device) != "cpu":
             find_provider(settings.device)  # say so even if the cache holds every photo
-        self._settings, self._progress = settings, progress
-        self._cache = PhotoCache(settings) if settings.cache else None
+        self._chosen, self._settings, self._progress = chosen, settings, progress
+        self._cache = PhotoCache(settings, chosen.identity) if settings.cache else None
         self._started: tuple[Workers, ThreadPoolExecutor] | None = None
 
     def look_at_all(self, paths: Iterable[str]) -> Iterator[Result]:
@@ -141,7 +127,7 @@ class _Run:
         except InputError as error:
             return error
         if self._started is None:
-            workers = start_workers(self._settings, self._progress)
+            workers = start_workers(self._chosen, self._settings, self._progress)
             self._started = workers, ThreadPoolExecutor(workers.jobs, "nlgkit")
         workers, pool = self._started
         return pool.submit(self._look, workers, path)

@@ -11,7 +11,7 @@ from nlgkit.errors import UsageError, unknown
 from nlgkit.formats.text import PathLike
 
 Precision = Literal["auto", "int8", "float32"]
-REGION_MODELS = ("things", "stuff", "objects", "attributes", "places")
+REGION_MODELS = ("things", "stuff", "objects", "attributes", "places", "concepts")
 MODELS = (*REGION_MODELS, "prepositions", "priors", "crf")
 SUFFIXES = (
     *(".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".webp", ".avif"),
@@ -38,6 +38,8 @@ class Settings:
     prepositions: PathLike | None = None
     priors: PathLike | None = None
     crf: PathLike | None = None
+    concepts: PathLike | None = None
+    front_end: str = "default"  # a spec: `babytalk`, or a plugin's name with any options
 
     def __post_init__(self) -> None:
         if self.precision not in get_args(Precision):

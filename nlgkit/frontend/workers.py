@@ -8,56 +8,71 @@ from __future__ import annotations
 
 import functools
 import io
+import pickle
+import sys
 import threading
-from typing import BinaryIO, Protocol
+from importlib import import_module
+from typing import Any, BinaryIO, Protocol
 
 from threadpoolctl import threadpool_limits
 
-from nlgkit.errors import InputError, ModelError
+from nlgkit.errors import InputError, ModelError, blaming
+from nlgkit.frontend.base import BabyTalk, Chosen, Default, FrontEnd
 from nlgkit.frontend.cache import encode, fingerprint, for_regions
+from nlgkit.frontend.outsiders import look_by_plugin
 from nlgkit.frontend.settings import Settings
 from nlgkit.frontend.vision.photo import decode_photo
 from nlgkit.models.machines import Cluster, FatalTask, usable_cores
+from nlgkit.placement import Placement, placement
 from nlgkit.progress import Progress
 
 _loading = threading.Lock()
 
 
-def start_workers(settings: Settings, progress: Progress | None) -> Workers:
+def start_workers(chosen: Chosen, settings: Settings, progress: Progress | None) -> Workers:
     if settings.scheduler is None:
-        return LocalWorkers(for_regions(settings), settings.jobs, progress)
-    return ClusterWorkers(settings.scheduler, for_regions(settings), settings.jobs)
+        return LocalWorkers(chosen.front_end, for_regions(settings), settings.jobs, progress)
+    return ClusterWorkers(settings.scheduler, chosen, for_regions(settings), settings.jobs)
 
 
 class Workers(Protocol):
     jobs: int
 
     def look(self, file: BinaryIO, name: str) -> str:
-        """The photo's regions as a cache entry. Called from `jobs` threads at once."""
+        """What is in the photo, as a cache entry. Called from `jobs` threads at once."""
 
     def close(self) -> None: ...
 
 
 class LocalWorkers:
-    def __init__(self, settings: Settings, jobs: int | None, progress: Progress | None) -> None:
-        # A run that the cache answers never needs this, nor the OpenCV that it imports.
-        from nlgkit.frontend.vision.regions import RegionFinder
-
+    def __init__(
+        self, front_end: FrontEnd, settings: Settings, jobs: int | None, progress: Progress | None
+    ) -> None:
         self.jobs = jobs or usable_cores()
-        self._finder = RegionFinder(settings, progress)
+        self._front_end = front_end
+        token = placement.set(Placement(settings.device, progress))
+        try:
+            with blaming(f"the front end {front_end.name} could not start:"):
+                front_end.start(settings)
+        finally:
+            placement.reset(token)
         self._limits = threadpool_limits(1)  # or numpy would start a thread a core in every job
 
     def look(self, file: BinaryIO, name: str) -> str:
-        return encode(self._finder.look(decode_photo(file, name)))
+        front_end, photo = self._front_end, decode_photo(file, name)
+        if type(front_end) in (BabyTalk, Default) and isinstance(front_end, BabyTalk):
+            return encode(front_end.finder.look(photo))
+        return encode(look_by_plugin(front_end, photo, name))
 
     def close(self) -> None:
         self._limits.restore_original_limits()
 
 
 class ClusterWorkers:
-    def __init__(self, address: str, settings: Settings, jobs: int | None) -> None:
-        self._task = functools.partial(_look, settings, fingerprint(settings))
+    def __init__(self, address: str, chosen: Chosen, settings: Settings, jobs: int | None) -> None:
         self._cluster = Cluster(address)
+        expected = fingerprint(settings, chosen.identity)
+        self._task = functools.partial(_look, (_packed(chosen), settings, expected))
         self.jobs = jobs or self._cluster.jobs
 
     def look(self, file: BinaryIO, name: str) -> str:
@@ -73,10 +88,19 @@ class ClusterWorkers:
         self._cluster.close()
 
 
-def _look(settings: Settings, expected: str, data: bytes, name: str) -> str | InputError:
+def _packed(chosen: Chosen) -> bytes:
+    """A plugin of one file is not installed on the workers, so its code travels."""
+    cloudpickle: Any = import_module("cloudpickle")  # it comes with Dask
+    module = sys.modules.get(type(chosen.front_end).__module__)
+    if module and module.__name__.startswith("nlgkit_plugin_"):
+        cloudpickle.register_pickle_by_value(module)
+    return bytes(cloudpickle.dumps(chosen))
+
+
+def _look(job: tuple[bytes, Settings, str], data: bytes, name: str) -> str | InputError:
     """Runs on a worker. A bad photo is an answer, so that Dask does not log it as a fault."""
     with _loading:
-        workers = _load(settings, expected)
+        workers = _load(*job)
     try:
         return workers.look(io.BytesIO(data), name)
     except InputError as error:
@@ -84,7 +108,8 @@ def _look(settings: Settings, expected: str, data: bytes, name: str) -> str | In
 
 
 @functools.lru_cache(maxsize=1)
-def _load(settings: Settings, expected: str) -> LocalWorkers:
-    if fingerprint(settings) != expected:
+def _load(packed: bytes, settings: Settings, expected: str) -> LocalWorkers:
+    chosen: Chosen = pickle.loads(packed)  # from the client, which Dask trusts with any code
+    if fingerprint(settings, chosen.identity) != expected:
         raise ModelError("a worker has another version of nlgkit or of its models")
-    return LocalWorkers(settings, jobs=1, progress=None)
+    return LocalWorkers(chosen.front_end, settings, jobs=1, progress=None)

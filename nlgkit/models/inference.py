@@ -37,7 +37,7 @@ tokenizing = threading.Lock()
 class Inference(Generic[T]):
     """Made in a metric's constructor, it follows the run's `--jobs`, `--device` and `--scheduler`.
 
-    An input is a text, a tuple of texts, or a `Path`, for which `work` is given name and content.
+    An input is a text, a `Path`, for which `work` is given name and content, or a tuple of those.
     """
 
     def __init__(self, model: Pretrained, work: Work, stage: str, **options: object) -> None:
@@ -85,7 +85,7 @@ class Inference(Generic[T]):
 
     def _size(self, value: Hashable) -> int:
         """In tokens."""
-        if isinstance(value, Path):
+        if any(isinstance(part, Path) for part in (value if isinstance(value, tuple) else [value])):
             return _PHOTO_TOKENS
         text = _portable(" ".join(value) if isinstance(value, tuple) else value)
         with tokenizing:
@@ -133,8 +133,7 @@ def short_identity(model: Pretrained) -> str:
 
 
 def _key(value: Hashable) -> bytes:
-    content = digest_of(value) if isinstance(value, Path) else value
-    return hashlib.sha256(json.dumps(content).encode()).digest()[:16]
+    return hashlib.sha256(json.dumps(value, default=digest_of).encode()).digest()[:16]
 
 
 def _batches(sizes: Mapping[T, int], room: int, jobs: int) -> Iterator[list[T]]:

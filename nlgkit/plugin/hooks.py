@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pluggy
 
 if TYPE_CHECKING:
+    from nlgkit.frontend.base import FrontEnd
     from nlgkit.plugin.base import Generator, Metric, Planner, Reader
 
 hookspec = pluggy.HookspecMarker("nlgkit")
@@ -26,6 +27,11 @@ def nlgkit_planners() -> list[type[Planner]]:  # type: ignore[empty-body]
 @hookspec
 def nlgkit_metrics() -> list[type[Metric]]:  # type: ignore[empty-body]
     """The metric classes that the plugin adds."""
+
+
+@hookspec
+def nlgkit_front_ends() -> list[type[FrontEnd]]:  # type: ignore[empty-body]
+    """The front ends, from photos to scenes, that the plugin adds."""
 
 
 @hookspec

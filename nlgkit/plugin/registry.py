@@ -1,4 +1,4 @@
-"""The plugins' generators, planners, metrics and readers, by name."""
+"""The plugins' generators, planners, metrics, readers and front ends, by name."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ from nlgkit.scene import Scene
 
 if TYPE_CHECKING:
     from nlgkit.frontend import Settings
+    from nlgkit.frontend.base import FrontEnd
 
 T = TypeVar("T")
 
@@ -78,6 +79,12 @@ class Registry:
     def readers(self) -> dict[str, type[Reader]]:
         return self._collect("nlgkit_readers", Reader)
 
+    @cached_property
+    def front_ends(self) -> dict[str, type[FrontEnd]]:
+        from nlgkit.frontend.base import FrontEnd
+
+        return self._collect("nlgkit_front_ends", FrontEnd)
+
     def default_generators(self) -> list[str]:
         """Those that compete when the user names none: all that can start without options."""
         names = [
@@ -118,6 +125,10 @@ class Registry:
         if isinstance(choice, Metric):
             return getattr(choice, "name", type(choice).__name__), choice
         raise UsageError(f"a metric is a name or a Metric, not {choice!r}")
+
+    def front_end(self, spec: str) -> FrontEnd:
+        """A front end that has its options, and has yet to start."""
+        return self._start("front end", self.front_ends, spec)[1]
 
     def _start(self, kind: str, classes: dict[str, type[T]], text: str) -> tuple[str, T]:
         spec = parse_spec(text)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,7 @@ class Compose(nlgkit.Realizer):
         if usage and is_caption and not getattr(self.planner, "usage", True):
             self.planner = type(self.planner)(**{"usage": usage})
         self._n_best = None if n_best is None else _checked("n_best", n_best)
+        self._verbs = verbs
         self._ranker = Ranker(model, usage, verbs)
         self.phrases = self.phrases.reworded(takes_the=self._ranker.wants_article)
         self.phrases.language_model(nlgkit.Scene(""))  # a bad one should stop the run at once
@@ -51,6 +53,8 @@ class Compose(nlgkit.Realizer):
 
     def best(self, scene: nlgkit.Scene, *, n: int = 5) -> list[Candidate]:
         """The `n` best texts of all the planner's plans, best first."""
+        if not self._verbs and any(entity.box for entity in scene.entities):
+            scene = replace(scene, entities=tuple(replace(e, action=None) for e in scene.entities))
         return self._ranker.best(self.plans(scene), self.phrases, _checked("n", n))
 
     def _shown(self, ranked: list[Candidate]) -> str:

@@ -25,20 +25,32 @@ COLLECTIVE = 0.015
 CLOSE_UP = 0.6
 
 _SUPPORTS = ("on", "in")
+_GROUNDS = (*_SUPPORTS, "at")
+_WEARING = "wearing"
+# What moves in a field also moves through it, and what moves on a road moves down it.
+_MOVING = ("running", "walking", "driving", "traveling", "riding", "skiing", "hiking")
+_ALONG = {"in": "through", "on": "down"}
+_PATHS = {
+    "in": ("grass", "field", "snow", "water", "forest"),
+    "on": ("street", "road", "sidewalk", "tracks", "path", "trail", "highway"),
+}
 
 
 def suit(plan: Plan) -> bool:
     """Whether the plan needs no main verb: `a cat on a couch`, `a person riding a horse`."""
     predicates = (p for s in plan.statements for p in s.predicates)
-    verbless = all(
-        p.is_place or (p.verb_group.form == "progressive" and not p.past) for p in predicates
-    )
+    verbless = all(p.is_place or p.action or _is_progressive(p) for p in predicates)
     says_something = plan.opening or plan.statements or plan.closing or plan.setting
     return (
         bool(says_something)
         and verbless
         and not (plan.factual or any(s.attribute for s in plan.statements))
     )
+
+
+def _is_progressive(predicate: Predicate) -> bool:
+    """By its ending, since no list has every verb."""
+    return predicate.verb in ("is", "are") and predicate.before.partition(" ")[0].endswith("ing")
 
 
 class Captions:
@@ -103,43 +115,51 @@ class Captions:
             if leads and known:
                 # What is known needs a verb, to be news: "The horse is on the grass".
                 slots.append((statement.predicates[0].verb,))
-            slots += self._relations(statement, verbs=self._verbs and leads and not known)
+            slots += self._relations(statement)
             for relative in relatives:
                 # After "a dog under a couch and near a cat", "on a bed" could be the dog's.
-                if statement.predicates[1:] or relative.predicates[1:]:
+                placing = [p for p in statement.predicates if _sense(p) != _WEARING]
+                if placing[1:] or relative.predicates[1:]:
                     pronoun = relative.subject.relative_pronoun or "which"
                     slots.append((f", {pronoun} {relative.predicates[0].verb}",))
-                slots += self._relations(relative, verbs=False)
+                slots += self._relations(relative)
         return slots
 
-    def _relations(self, statement: Statement, *, verbs: bool) -> Iterator[Slot]:
-        before = None
+    def _relations(self, statement: Statement) -> Iterator[Slot]:
+        before, is_acting = None, False
         for predicate in statement.predicates:
-            grounded = _sense(predicate) in _SUPPORTS
+            grounded = _sense(predicate) in _GROUNDS
             on_stuff = all(entity.kind == "stuff" for entity in predicate.object.entities)
             # "On a couch near a window" and "with a board in the water" need no "and".
-            follows = before in _SUPPORTS and _sense(predicate) == "near"
+            follows = before == _WEARING or (before in _SUPPORTS and _sense(predicate) == "near")
+            follows |= self._photo and is_acting and predicate.is_place
             if before and not (follows or (self._photo and on_stuff)):
                 yield ("and",)
-            yield self._join(statement, predicate, verbs and not before)
-            yield from self._nouns(predicate.object.mentions, grounded=grounded)
-            before = _sense(predicate)
+            if predicate.value and predicate.action:
+                yield (predicate.value,)
+            else:
+                yield self._join(statement, predicate)
+                yield from self._nouns(predicate.object.mentions, grounded=grounded)
+            before, is_acting = _sense(predicate) or predicate.action, bool(predicate.action)
 
-    def _join(self, statement: Statement, predicate: Predicate, verbs: bool) -> Slot:
-        """The usual verb of the two nouns, or else their usual preposition."""
-        sense = _sense(predicate)
+    def _join(self, statement: Statement, predicate: Predicate) -> Slot:
+        """In a photo, a preposition may be any synonym that is usual for the two nouns."""
         pairs = {
             (a.noun, b.noun) for a in statement.subject.entities for b in predicate.object.entities
         }
-        usual = {self._usage.pair(*pair).verbs.get(sense) for pair in pairs}
-        if verbs and len(usual) == 1 and (phrase := usual.pop()):
-            verb, _, preposition = phrase.partition(" ")
-            return (f"{verb} {predicate.before}" if preposition and not self._photo else phrase,)
         if not (self._photo and pairs):
             return (predicate.before,)
+        sense = _sense(predicate)
+        if sense == _WEARING:
+            return ("in", _WEARING) if self._verbs else ("in",)
         counts = self._usage.likeliest_pair(*min(pairs)).prepositions
+        if not (predicate.is_place or predicate.action or self._verbs):
+            return predicate.before.split()[1:2] or _rivals(counts)[:1] or ("with",)
         fitting = {w: n for w, n in counts.items() if (english.preposition_group(w) or w) == sense}
-        return _rivals(fitting) or (predicate.before,)
+        words = _rivals(fitting) or (_after_action(predicate),)
+        if predicate.action in _MOVING and sense in _ALONG:
+            words = (*words, _ALONG[sense]) if pairs.pop()[1].endswith(_PATHS[sense]) else words
+        return [f"{predicate.action} {word}".lstrip() for word in words]
 
     def _nouns(self, mentions: Sequence[Mention], *, grounded: bool = False) -> list[Slot]:
         """`a`, `a and b`, `a, b and c`."""
@@ -156,7 +176,8 @@ class Captions:
             return (str(mention),)
         entity = mention.entities[0]
         usage = self._usage.noun(entity.noun)
-        names = _names(entity.noun, usage) if self._photo else (english.spelling(entity.noun),)
+        is_label = self._photo and not entity.subtype
+        names = _names(entity.noun, usage) if is_label else (english.spelling(entity.narrowest),)
         # A noun that comes back must keep its name.
         names = names[: None if self._uses[mention.lemma] <= 1 else 1]
         return [way for name in names for way in self._phrases(mention, name, usage, grounded)]
@@ -188,7 +209,12 @@ def _is_backdrop(statement: Statement) -> bool:
 
 
 def _sense(predicate: Predicate) -> str:
-    return english.preposition_group(predicate.before) or predicate.before
+    words = _after_action(predicate)
+    return english.preposition_group(words) or words
+
+
+def _after_action(predicate: Predicate) -> str:
+    return predicate.before.removeprefix(predicate.action).lstrip()
 
 
 def _with(slots: Sequence[Slot], *, pause: bool = False) -> Slot:

@@ -145,7 +145,7 @@ class _Framer:
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._kinds = Counter(english.spelling(entity.noun) for entity in plan.scene.entities)
+        self._kinds = Counter(english.spelling(entity.narrowest) for entity in plan.scene.entities)
 
     def sentences(self) -> list[_Frame]:
         plan = self._plan
@@ -282,7 +282,7 @@ def _and(at: int, count: int, *, comma: bool = False) -> _Frame:
 def _needs_no_verb(statement: Statement) -> bool:
     """Whether it tells where something new is, as a caption would."""
     return all(m.new for m in statement.subject.mentions) and all(
-        p.is_place or (p.verb_group.form == "progressive" and not p.past)
+        p.is_place or p.action or (p.verb_group.form == "progressive" and not p.past)
         for p in statement.predicates
     )
 
@@ -294,6 +294,7 @@ def _copulas(predicate: Predicate) -> Iterator[str]:
     timeless = predicate.verb_group.form == "passive" and first == predicate.verb_group.word
     if (
         timeless
+        and not predicate.action
         and not predicate.extras
         and all(e.kind != "value" for e in predicate.object.entities)
     ):

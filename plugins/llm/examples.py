@@ -53,6 +53,8 @@ def _features(scene: Scene) -> _Features:
 
 
 def _facts(scene: Scene) -> frozenset[object]:
-    names = {e.id: (e.noun.casefold(), frozenset(e.modifiers)) for e in scene.entities}
+    names = {
+        e.id: (e.narrowest.casefold(), frozenset(e.modifiers), e.action) for e in scene.entities
+    }
     triples = ((names[r.subject], r.predicate, names[r.object]) for r in scene.relations)
     return frozenset({*names.values(), *triples})

@@ -107,5 +107,5 @@ def _names(scene: Scene) -> dict[str, str]:
         if uses[words] > 1:
             common = entity.kind in ("thing", "stuff")
             words = f"{english.ordinal(met[words])} {words}" if common else entity.noun
-        names[entity.id] = words
+        names[entity.id] = f"{words} ({entity.action})" if entity.action else words
     return names

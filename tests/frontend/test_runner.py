@@ -14,8 +14,8 @@ import pytest
 import nlgkit
 from nlgkit import InputError, Settings, UsageError
 from nlgkit.frontend.cache import fingerprint
+from nlgkit.frontend.model_files import save_arrays
 from nlgkit.frontend.runner import parse_photos
-from nlgkit.frontend.vision.model_files import save_arrays
 from nlgkit.frontend.vision.things import Judge
 
 NLGKIT = Path(sys.executable).with_name("nlgkit")

@@ -6,6 +6,7 @@ An image potential is the log of a score, so it is at most 0. A text potential i
 probability over a typical one, so it speaks for the usual and against the odd. Both are logs so
 that either can overrule the other: no count makes a white cow brown, and no overlap puts a
 table on a cup. Label 0 of a modifier or preposition node is "none", whose potentials are 0.
+So is label 0 of a doubtful object node, and of each node that `concept_nodes` adds.
 """
 
 from __future__ import annotations
@@ -14,11 +15,14 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from nlgkit.english import COLOURS
+from nlgkit.english.concepts import CONCEPT_KINDS, ConceptKind
 from nlgkit.errors import InputError, unknown
 from nlgkit.formats.files import write_text
 from nlgkit.formats.records import check_format, read_json
@@ -56,6 +60,7 @@ class ObjectPotentials:
     detector: Floats  # [noun]
     classifier: Floats  # [modifier]
     text: Floats  # [noun, modifier]; minus infinity where the word does not fit the noun
+    kind: ConceptKind | None = None  # for a setting or a further noun, whose weights are its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,35 +74,73 @@ class PairPotentials:
     text: Floats  # [first's noun, preposition, second's noun]; minus infinity where unfit
 
 
+@dataclass(frozen=True, eq=False)
+class Trait:
+    """A subtype, action or garment node of an object, or a verb node of two."""
+
+    kind: ConceptKind
+    owner: int
+    target: int | None
+    labels: tuple[str, ...]
+    image: Floats
+
+
+Node = tuple[Literal["object", "pair", "trait"], int]
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """A text potential between two nodes, under the weight of one kind of concept."""
+
+    kind: ConceptKind
+    first: Node
+    second: Node
+    text: Floats  # [first's label, second's label]; minus infinity where unfit
+
+
 @dataclass(frozen=True)
 class Potentials:
     objects: tuple[ObjectPotentials, ...]
     pairs: tuple[PairPotentials, ...]
+    traits: tuple[Trait, ...] = ()
+    links: tuple[Link, ...] = ()
 
 
 def potentials(evidence: Evidence, priors: Priors) -> Potentials:
-    objects = tuple(_object(region, priors) for region in evidence.regions)
+    """The object, modifier and preposition nodes."""
+    objects = tuple(
+        _scenery(region) if region.doubtful and not region.box else _object(region, priors)
+        for region in evidence.regions
+    )
     pairs = (
         _pair(p, objects[p.first].nouns, objects[p.second].nouns, priors) for p in evidence.pairs
     )
     return Potentials(objects, tuple(pair for pair in pairs if len(pair.prepositions) > 1))
 
 
+def _scenery(region: Region) -> ObjectPotentials:
+    kind: ConceptKind = "setting" if region.kind == "stuff" else "noun"
+    text = np.zeros((len(region.labels) + 1, 1))  # it has links, and no modifier
+    image = np.log(np.maximum([1.0, *region.labels.values()], _TINY))
+    return ObjectPotentials((NONE, *region.labels), (NONE,), image, np.zeros(1), text, kind)
+
+
 def _object(region: Region, priors: Priors) -> ObjectPotentials:
     def text(noun: str, modifier: str) -> float:
-        if not all(modifier_fits(noun, word) for word in modifier.split(AND)):
+        if noun == NONE or not all(modifier_fits(noun, word) for word in modifier.split(AND)):
             return -math.inf
         typical = TYPICAL_TWO_COLOURS if AND in modifier else TYPICAL_MODIFIER
         return math.log((priors.modifier(noun, modifier) or typical) / typical)
 
-    nouns = tuple(region.labels)
+    labels = {NONE: 1.0, **region.labels} if region.doubtful else region.labels
+    nouns = tuple(labels)
     scores = _modifier_scores(region.modifiers)
     columns = {modifier: [text(noun, modifier) for noun in nouns] for modifier in scores}
     modifiers = [modifier for modifier in scores if max(columns[modifier]) > -math.inf]
     return ObjectPotentials(
         nouns,
         (NONE, *modifiers),
-        np.log(np.maximum(list(region.labels.values()), _TINY)),
+        np.log(np.maximum(list(labels.values()), _TINY)),
         np.log([1.0, *(scores[modifier] for modifier in modifiers)]),
         np.array([[0.0] * len(nouns), *(columns[modifier] for modifier in modifiers)]).T,
     )
@@ -121,7 +164,7 @@ def _pair(
     pair: Pair, firsts: tuple[str, ...], seconds: tuple[str, ...], priors: Priors
 ) -> PairPotentials:
     def text(subject: str, group: str, object: str) -> float:
-        if not relation_fits(subject, group, object):
+        if NONE in (subject, object) or not relation_fits(subject, group, object):
             return -math.inf
         return math.log(priors.relation(subject, group, object) / TYPICAL_RELATION)
 
@@ -151,7 +194,7 @@ def _pair(
 # The weights, and their file.
 
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED_WEIGHTS = Path(__file__).with_name("weights.json")
 
 
@@ -164,25 +207,53 @@ class Weights:
     beta2: float = 1.0  # preposition functions
     gamma0: float = 1.0  # modifier with noun, in text
     gamma1: float = 1.0  # preposition with two nouns, in text
+    #: For a kind of concept, its beta and its gamma. A kind that is left out has the shipped ones.
+    concepts: tuple[tuple[ConceptKind, float, float], ...] = ()
+
+    def of(self, kind: ConceptKind) -> tuple[float, float]:
+        rows = (
+            self.concepts if any(row[0] == kind for row in self.concepts) else _shipped().concepts
+        )
+        return next(((beta, gamma) for own, beta, gamma in rows if own == kind), (1.0, 1.0))
+
+    def having(self, kind: ConceptKind, beta: float, gamma: float) -> Weights:
+        others = (row for row in self.concepts if row[0] != kind)
+        return replace(self, concepts=tuple(sorted((*others, (kind, beta, gamma)))))
+
+
+@cache
+def _shipped() -> Weights:
+    return load_weights(SHIPPED_WEIGHTS)
 
 
 def save_weights(weights: Weights, path: Path) -> None:
-    write_text(path, json.dumps({"format": FORMAT, **asdict(weights)}, indent=1) + "\n")
+    record = asdict(weights)
+    for kind, beta, gamma in record.pop("concepts"):
+        record |= {f"beta_{kind}": beta, f"gamma_{kind}": gamma}
+    version = FORMAT if weights.concepts else 1
+    write_text(path, json.dumps({"format": version, **record}, indent=1) + "\n")
 
 
 def load_weights(path: PathLike) -> Weights:
-    """A weight that the file leaves out is 1."""
+    """Of the paper's weights, one that the file leaves out is 1."""
     record = read_json(path)
     if not isinstance(record, dict):
         raise InputError("not a file from `nlgkit train crf`", path)
     check_format(record.pop("format", FORMAT), FORMAT, path)
-    names = [field.name for field in fields(Weights)]
+    own = [field.name for field in fields(Weights) if field.name != "concepts"]
+    names = [*own, *(f"{letter}_{kind}" for kind in CONCEPT_KINDS for letter in ("beta", "gamma"))]
     for name, value in record.items():
         if name not in names:
             raise InputError(unknown("weight", name, names), path)
         if not (isinstance(value, int | float) and 0 <= value < math.inf):
             raise InputError(f"{name} must be a number, 0 or more", path)
-    return Weights(**record)
+    weights = Weights(**{name: record[name] for name in own if name in record})
+    for kind in CONCEPT_KINDS:
+        pair = [record[name] for name in (f"beta_{kind}", f"gamma_{kind}") if name in record]
+        if len(pair) == 1:
+            raise InputError(f"give both beta_{kind} and gamma_{kind}, or neither", path)
+        weights = weights.having(kind, *pair) if pair else weights
+    return weights
 
 
 # The weighted terms, as a pairwise graph.
@@ -191,6 +262,11 @@ def load_weights(path: PathLike) -> Weights:
 # The image term of "none". No weight scales it, so beta1 and beta2 decide how sure a word must
 # be to beat silence; if they scaled both, the first stage of learning would have nothing to find.
 SILENCE = -1.0
+# All of the setting's terms count this many times. Its own choice is the same for that, but where
+# it clashes with a road or an action, the whole photo outweighs the part.
+SETTING_SHARE = 4.0
+# What an unfit pair costs in a link, where a whole column may be unfit.
+_VETO = 1e4
 
 
 @dataclass(frozen=True)
@@ -200,20 +276,34 @@ class Labelling:
     nouns: tuple[int, ...]
     modifiers: tuple[int, ...]
     prepositions: tuple[int, ...]
+    traits: tuple[int, ...] = ()
+
+    def of(self, node: Node) -> int:
+        part, at = node
+        return {"object": self.nouns, "pair": self.prepositions, "trait": self.traits}[part][at]
 
 
 def weigh(potentials: Potentials, w: Weights) -> Potentials:
     """The terms of F and G: each potential times its weights. G's include the 2 / (N - 1)."""
-    share = 2 / max(len(potentials.objects) - 1, 1)
-    objects = (
-        replace(
+    share = 2 / max(sum(not node.kind for node in potentials.objects) - 1, 1)
+
+    def image(values: Floats, kind: ConceptKind) -> Floats:
+        return _image(values, w.alpha0 * w.of(kind)[0], _share(kind))
+
+    def text(values: Floats, kind: ConceptKind) -> Floats:
+        return _text(values, _share(kind) * w.alpha1 * w.of(kind)[1])
+
+    def weighed(node: ObjectPotentials) -> ObjectPotentials:
+        if kind := node.kind:
+            return replace(node, detector=image(node.detector, kind))
+        detector = w.alpha0 * w.beta0 * node.detector
+        return replace(
             node,
-            detector=w.alpha0 * w.beta0 * node.detector,
+            detector=_image(detector, 1, 1) if node.nouns[0] == NONE else detector,
             classifier=_image(node.classifier, w.alpha0 * w.beta1, 1),
             text=_text(node.text, w.alpha1 * w.gamma0),
         )
-        for node in potentials.objects
-    )
+
     pairs = (
         replace(
             pair,
@@ -222,11 +312,20 @@ def weigh(potentials: Potentials, w: Weights) -> Potentials:
         )
         for pair in potentials.pairs
     )
-    return Potentials(tuple(objects), tuple(pairs))
+    return Potentials(
+        tuple(map(weighed, potentials.objects)),
+        tuple(pairs),
+        tuple(replace(trait, image=image(trait.image, trait.kind)) for trait in potentials.traits),
+        tuple(replace(link, text=text(link.text, link.kind)) for link in potentials.links),
+    )
+
+
+def _share(kind: ConceptKind) -> float:
+    return SETTING_SHARE if kind == "setting" else 1.0
 
 
 def build(terms: Potentials) -> tuple[list[Floats], list[Edge]]:
-    """Nodes in order: the objects, their modifiers, then each pair's z and preposition nodes."""
+    """Nodes in order: the objects, their modifiers, each pair's z and preposition, the traits."""
     count = len(terms.objects)
     unaries = [-node.detector for node in terms.objects]
     unaries += [-node.classifier for node in terms.objects]
@@ -241,6 +340,16 @@ def build(terms: Potentials) -> tuple[list[Floats], list[Edge]]:
         unaries += [-pair.text[triples], -pair.geometry]
         edges += [Edge(pair.first, z, first), Edge(pair.second, z, second)]
         edges.append(Edge(z, z + 1, preposition.T))
+    first_trait = len(unaries)
+    unaries += [-trait.image for trait in terms.traits]
+
+    def place(node: Node) -> int:
+        part, at = node
+        return {"object": at, "pair": 2 * (count + at) + 1, "trait": first_trait + at}[part]
+
+    for link in terms.links:
+        a, b, costs = place(link.first), place(link.second), np.minimum(-link.text, _VETO)
+        edges.append(Edge(a, b, costs) if a < b else Edge(b, a, costs.T))
     return unaries, edges
 
 
@@ -248,7 +357,9 @@ def infer(terms: Potentials) -> Labelling:
     """The labelling whose weighted terms have the greatest sum."""
     labels = minimise(*build(terms)).labels
     count = len(terms.objects)
-    return Labelling(labels[:count], labels[count : 2 * count], labels[2 * count + 1 :: 2])
+    end = 2 * (count + len(terms.pairs))
+    prepositions = labels[2 * count + 1 : end : 2]
+    return Labelling(labels[:count], labels[count : 2 * count], prepositions, labels[end:])
 
 
 def _image(potentials: Floats, weight: float, share: float) -> Floats:

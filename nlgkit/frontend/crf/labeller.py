@@ -1,28 +1,22 @@
-"""Evidence in, Scene out: what the labelling of least energy says of a photo, and why."""
+"""Evidence in, Scene out: what the labelling of least energy says of a photo."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-
-import numpy as np
+from itertools import count
 
 from nlgkit.formats.text import PathLike
-from nlgkit.frontend.crf.energy import (
-    NONE,
-    SHIPPED_WEIGHTS,
-    Labelling,
-    Potentials,
-    Weights,
-    infer,
-    load_weights,
-    potentials,
-    weigh,
-)
-from nlgkit.frontend.crf.priors import AND, Floats, load_priors
-from nlgkit.frontend.crf.redundancy import Claim, passed_over
+from nlgkit.frontend.concepts import Words
+from nlgkit.frontend.crf.company import Company
+from nlgkit.frontend.crf.concept_nodes import prominent, undyed, with_concepts
+from nlgkit.frontend.crf.decision import Decision, decide, entity_id
+from nlgkit.frontend.crf.energy import NONE, SHIPPED_WEIGHTS, Potentials, load_weights, potentials
+from nlgkit.frontend.crf.explanation import explanation
+from nlgkit.frontend.crf.plausibility import ALOFT, is_mounting
+from nlgkit.frontend.crf.priors import load_priors
+from nlgkit.frontend.crf.redundancy import MOST_ALIKE, MOST_IN_A_PLACE, SUPPORTS
 from nlgkit.frontend.evidence import Evidence
+from nlgkit.frontend.settings import Settings
 from nlgkit.scene import Entity, Relation, Scene
 
 # Scores are written to this many decimals, so that scene files compare well.
@@ -30,145 +24,87 @@ DECIMALS = 3
 
 
 class Labeller:
-    """The CRF. `priors` and `weights` are files from `nlgkit train priors` and `train crf`."""
+    """The CRF. Its files are from `nlgkit train priors`, `train crf` and `train concepts`."""
 
-    def __init__(self, priors: PathLike | None = None, weights: PathLike | None = None) -> None:
+    def __init__(
+        self,
+        priors: PathLike | None = None,
+        weights: PathLike | None = None,
+        concepts: PathLike | None = None,
+    ) -> None:
         self._priors = load_priors(priors)
         self._weights = load_weights(weights or SHIPPED_WEIGHTS)
+        self._company = Company(Words.load(concepts))
+
+    @classmethod
+    def of(cls, settings: Settings) -> Labeller:
+        return cls(settings.priors, settings.crf, settings.concepts)
+
+    def potentials(self, evidence: Evidence) -> Potentials:
+        paper = potentials(evidence, self._priors)
+        return with_concepts(paper, evidence, self._company)
 
     def label(self, evidence: Evidence, id: str, image: str | None = None) -> Scene:
-        """The scene of least energy. Entity `eN` is region N, counted from 1."""
-        unweighted = potentials(evidence, self._priors)
+        """The scene of least energy. Entity `eN` is region N, counted from 1; clothes follow."""
+        unweighted = self.potentials(evidence)
         decision = decide(unweighted, self._weights)
         nouns = decision.nouns
-        entities = tuple(
+        entities = [
             Entity(
-                _entity_id(at),
+                entity_id(at),
                 nouns[at],
                 decision.modifiers[at],
                 region.kind,
                 region.box,
                 round(float(region.labels[nouns[at]]), DECIMALS),
+                decision.word("subtype", at),
+                decision.word("action", at),
             )
             for at, region in enumerate(evidence.regions)
-        )
+            if nouns[at] != NONE
+        ]
         relations = []
+
+        def relate(subject: int, word: str, object: int, potential: float) -> None:
+            score = round(math.exp(potential), DECIMALS)
+            relations.append(Relation(entity_id(subject), word, entity_id(object), score))
+
         for claim in sorted(decision.relations, key=lambda claim: (claim.subject, -claim.margin)):
             word = self._priors.word(nouns[claim.subject], claim.group, nouns[claim.object])
             label = decision.labelling.prepositions[claim.node]
-            score = round(math.exp(unweighted.pairs[claim.node].geometry[label]), DECIMALS)
-            relations.append(
-                Relation(_entity_id(claim.subject), word, _entity_id(claim.object), score)
-            )
-        return Scene(id, entities, tuple(relations), image, evidence.size, evidence.precision)
-
-    def explain(self, evidence: Evidence) -> str:
-        """A table of each node's winner and runner-up, with their image and text terms."""
-        return _explanation(decide(potentials(evidence, self._priors), self._weights))
-
-
-@dataclass(frozen=True)
-class Decision:
-    terms: Potentials  # weighted
-    labelling: Labelling
-    nouns: tuple[str, ...]
-    modifiers: tuple[tuple[str, ...], ...]
-    relations: tuple[Claim, ...]
-    unsaid: Mapping[int, str]  # preposition nodes whose label is no remark, and why
-
-
-def _entity_id(node: int) -> str:
-    return f"e{node + 1}"
-
-
-def decide(potentials: Potentials, weights: Weights) -> Decision:
-    terms = weigh(potentials, weights)
-    labelling = infer(terms)
-    nouns = tuple(node.nouns[at] for node, at in zip(terms.objects, labelling.nouns, strict=True))
-    modifiers = tuple(
-        tuple(node.modifiers[at].split(AND)) if at else ()
-        for node, at in zip(terms.objects, labelling.modifiers, strict=True)
-    )
-    claims = list(_claims(terms, labelling))
-    unsaid = passed_over(claims, nouns)
-    relations = tuple(claim for claim in claims if claim.node not in unsaid)
-    return Decision(terms, labelling, nouns, modifiers, relations, unsaid)
-
-
-def _claims(terms: Potentials, labelling: Labelling) -> Iterator[Claim]:
-    for node, (pair, at) in enumerate(zip(terms.pairs, labelling.prepositions, strict=True)):
-        if at:
-            group, forward = pair.prepositions[at]
-            subject, object = (pair.first, pair.second) if forward else (pair.second, pair.first)
-            text = pair.text[labelling.nouns[pair.first], at, labelling.nouns[pair.second]]
-            margin = float(pair.geometry[at] + text - pair.geometry[0])
-            yield Claim(node, subject, group, object, margin)
-
-
-# Why each node took its label: the image and text terms of the winner and the runner-up.
-
-
-_HEADER = ("node", "winner", "image", "text", "runner-up", "image", "text", "")
-_NUMBERS = (2, 3, 5, 6)
-
-
-def _explanation(decision: Decision) -> str:
-    """Terms are weighted scores: of a node's labels, the one with the greatest sum wins."""
-    rows = [*_object_rows(decision), *_preposition_rows(decision)]
-    if not rows:
-        return "Nothing was detected, so the CRF has no nodes."
-    rows.insert(0, _HEADER)
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.rjust(width) if column in _NUMBERS else cell.ljust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
-    )
-
-
-def _row(
-    name: str, labels: Sequence[str], image: Floats, text: Floats, winner: int, note: str = ""
-) -> tuple[str, ...]:
-    """From a node's terms for each of its labels, while all other nodes keep theirs."""
-
-    def cells(at: int) -> tuple[str, str, str]:
-        shown = f"{text[at]:+.2f}" if np.isfinite(text[at]) else "unfit"
-        return labels[at], f"{image[at]:+.2f}", shown
-
-    rivals = [at for at in np.lexsort((-image, -(image + text))) if at != winner]
-    runner_up = cells(rivals[0]) if rivals else ("-", "", "")
-    return (name, *cells(winner), *runner_up, note)
-
-
-def _object_rows(decision: Decision) -> Iterator[tuple[str, ...]]:
-    chosen = decision.labelling
-    texts = [
-        node.text[:, at] for node, at in zip(decision.terms.objects, chosen.modifiers, strict=True)
-    ]
-    for pair, at in zip(decision.terms.pairs, chosen.prepositions, strict=True):
-        texts[pair.first] = texts[pair.first] + pair.text[:, at, chosen.nouns[pair.second]]
-        texts[pair.second] = texts[pair.second] + pair.text[chosen.nouns[pair.first], at]
-    for at, node in enumerate(decision.terms.objects):
-        id, noun, modifier = _entity_id(at), chosen.nouns[at], chosen.modifiers[at]
-        yield _row(f"{id} object", node.nouns, node.detector, texts[at], noun)
-        yield _row(f"{id} modifier", node.modifiers, node.classifier, node.text[noun], modifier)
-
-
-def _preposition_rows(decision: Decision) -> Iterator[tuple[str, ...]]:
-    chosen = decision.labelling
-    for at, pair in enumerate(decision.terms.pairs):
-        a, b = (f"{decision.nouns[end]} {_entity_id(end)}" for end in (pair.first, pair.second))
-        labels = [
-            f"{a} {group} {b}" if forward else f"{b} {group} {a}"
-            for group, forward in pair.prepositions[1:]
-        ]
-        yield _row(
-            f"{_entity_id(pair.first)}-{_entity_id(pair.second)} preposition",
-            [NONE, *labels],
-            pair.geometry,
-            pair.text[chosen.nouns[pair.first], :, chosen.nouns[pair.second]],
-            chosen.prepositions[at],
-            f"unsaid: {decision.unsaid[at]}" if at in decision.unsaid else "",
+            relate(claim.subject, word, claim.object, unweighted.pairs[claim.node].geometry[label])
+        clothes = count(len(nouns))
+        for said in decision.traits:
+            potential = unweighted.traits[said.node].image[decision.labelling.traits[said.node]]
+            if said.target is not None:
+                relate(said.owner, said.word, said.target, potential)
+            elif said.kind == "garment":
+                relate(said.owner, "wearing", at := next(clothes), potential)
+                colours, noun = undyed(said.word)
+                entities.append(Entity(entity_id(at), noun, colours, score=relations[-1].score))
+        for at, node in enumerate(unweighted.objects):
+            if node.kind == "setting" and nouns[at] != NONE:
+                for thing in _located(evidence, decision):
+                    is_up = decision.word("action", thing) in ALOFT
+                    word = "over" if is_up else self._company.preposition(nouns[thing], nouns[at])
+                    relate(thing, word, at, node.detector[decision.labelling.nouns[at]])
+        return Scene(
+            id, tuple(entities), tuple(relations), image, evidence.size, evidence.precision
         )
+
+    def explain(self, evidence: Evidence | Scene) -> str:
+        """A table of each node's winner and runner-up, with their image and text terms."""
+        if isinstance(evidence, Scene):
+            return "The front end wrote this scene itself, so the CRF did not run."
+        return explanation(decide(self.potentials(evidence), self._weights))
+
+
+def _located(evidence: Evidence, decision: Decision) -> list[int]:
+    """The things that are said to be in the setting. A rider is there by being on the horse."""
+    things = [at for at in prominent(evidence) if decision.nouns[at] != NONE]
+    carried = {c.subject for c in decision.relations if c.group in SUPPORTS and c.object in things}
+    carried |= {s.owner for s in decision.traits if s.target in things and is_mounting(s.word)}
+    held = {s.target for s in decision.traits if s.target is not None and not is_mounting(s.word)}
+    free = [at for at in things if at not in carried and at not in held] or things[:1]
+    kinds = list(dict.fromkeys(decision.nouns[at] for at in free))[:MOST_IN_A_PLACE]
+    return [at for at in free if decision.nouns[at] in kinds][:MOST_ALIKE]

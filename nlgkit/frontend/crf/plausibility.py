@@ -146,3 +146,48 @@ def relation_fits(subject: str, group: str, object: str) -> bool:
 
 def _is(noun: str, kinds: set[str]) -> bool:
     return noun in kinds or category(noun) in kinds
+
+
+# Of actions, verbs and settings. Captions settle the rest.
+
+
+ALOFT = {"flying"}
+_LEAVING = {"taking off", "landing", "jumping", "diving", "parasailing"}
+_AFLOAT = {"swimming", "floating", "sailing", "docked", "surfing", "kayaking", "wading"}
+# A road is there in spite of a setting that captions put it in this much less than by chance.
+_LEAST_ROAD_AFFINITY = -1.0
+
+
+def action_fits(action: str, group: str, object: str) -> bool:
+    """What flies is on nothing and beside nothing that stands, and nothing else is in the sky."""
+    is_up = (group, object) == ("in", "sky") or (group == "above" and _is(object, {"stuff"}))
+    if action in ALOFT:
+        return is_up or group == "above" or (group == "near" and not is_earthbound(object))
+    if action in _AFLOAT and group in ("on", "in") and object in ("road", "grass"):
+        return False
+    return action in _LEAVING or not is_up
+
+
+def ground_fits(stuff: str, setting: str, affinity: float) -> bool:
+    """Sand, snow and railway tracks all pass for a road. A "dirt road" is one."""
+    return stuff in setting.split() or affinity > _LEAST_ROAD_AFFINITY
+
+
+def is_mounting(verb: str) -> bool:
+    """Whether it puts its subject on or in its object. "Talking on" a phone does not."""
+    first, _, preposition = verb.partition(" ")
+    postures = ("sitting", "standing", "lying", "sleeping")
+    return first in ("riding", "driving") or (first in postures and preposition in ("on", "in"))
+
+
+def is_handling(verb: str) -> bool:
+    """Whether its object is in the hand, or at the mouth or ear."""
+    return verb in ("holding", "carrying", "eating", "drinking", "reading", "talking on")
+
+
+def is_vehicle(noun: str) -> bool:
+    return _is(noun, {"vehicle"})
+
+
+def is_earthbound(noun: str) -> bool:
+    return _is(noun, _GROUNDED) and noun not in _FLIES

@@ -17,8 +17,9 @@ MOST_NEIGHBOURS = 3
 MOST_IN_A_PLACE = 2
 MOST_ALIKE = 3
 MOST_NEIGHBOURS_ALIKE = 2
+MOST_VERBS = 2
 
-_SUPPORTS = ("on", "in")
+SUPPORTS = ("on", "in")
 # A thing says more as an object than stuff does, and stuff more than the scene node.
 _BACKDROPS = {"stuff": 1, "place": 2}
 _PERSONAL = ("accessory", "sports")
@@ -36,16 +37,49 @@ class Claim:
     margin: float  # by how much it beat silence
 
 
-def passed_over(claims: Iterable[Claim], nouns: Sequence[str]) -> dict[int, str]:
+@dataclass(frozen=True)
+class Said:
+    """A trait's winning label. Only a verb has a `target`."""
+
+    node: int
+    kind: str
+    owner: int
+    word: str
+    target: int | None
+    margin: float
+
+
+def untold_traits(chosen: Sequence[Said]) -> dict[int, str]:
+    """Whoever rides a horse is not also said to sit, and one racket is in one hand."""
+    reasons = {}
+    verbs: list[Said] = []
+    for said in sorted((s for s in chosen if s.target is not None), key=lambda s: -s.margin):
+        if any((other.owner, other.word) == (said.owner, said.word) for other in verbs):
+            reasons[said.node] = "its subject already does that"
+        elif any(other.target == said.target for other in verbs) and " " not in said.word:
+            reasons[said.node] = "its object is someone else's"
+        elif sum(other.owner == said.owner for other in verbs) >= MOST_VERBS:
+            reasons[said.node] = "its subject does enough"
+        else:
+            verbs.append(said)
+    busy = {said.owner for said in verbs}
+    actions = (said for said in chosen if said.kind == "action" and said.owner in busy)
+    return reasons | {said.node: "a verb says more" for said in actions}
+
+
+def passed_over(
+    claims: Iterable[Claim], nouns: Sequence[str], traits: Sequence[Said] = ()
+) -> dict[int, str]:
     """The nodes whose claims go unsaid, each with the reason."""
+    joined = {frozenset((said.owner, said.target)) for said in traits}
 
     def rank(claim: Claim) -> tuple[bool, int, bool, float]:
         backdrop = sum(
             _BACKDROPS.get(category(nouns[end]), 0) for end in (claim.subject, claim.object)
         )
         # The fork is in the bowl before it is on the table that holds them both.
-        outermost = nouns[claim.object] == "dining table" and claim.group in _SUPPORTS
-        return claim.group not in _SUPPORTS, backdrop, outermost, -claim.margin
+        outermost = nouns[claim.object] == "dining table" and claim.group in SUPPORTS
+        return claim.group not in SUPPORTS, backdrop, outermost, -claim.margin
 
     kept: list[Claim] = []
     reasons = {}
@@ -53,7 +87,9 @@ def passed_over(claims: Iterable[Claim], nouns: Sequence[str]) -> dict[int, str]
         if reason := _objection(claim, kept, nouns):
             reasons[claim.node] = reason
         else:
-            kept.append(claim)
+            kept.append(claim)  # even where a verb stands for it, since it rules out others
+            if frozenset((claim.subject, claim.object)) in joined:
+                reasons[claim.node] = "a verb says more"
     return reasons
 
 
@@ -61,7 +97,7 @@ def _objection(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str
     def wording(other: Claim) -> tuple[str, str, str]:
         return nouns[other.subject], other.group, nouns[other.object]
 
-    supporting = claim.group in _SUPPORTS
+    supporting = claim.group in SUPPORTS
     if reason := (_repeats_support if supporting else _repeats_neighbour)(claim, kept, nouns):
         return reason
     alike = sum(wording(other) == wording(claim) for other in kept)
@@ -90,7 +126,7 @@ def _repeats_support(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) 
 
 def _repeats_neighbour(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]) -> str | None:
     """Each thing needs one neighbour at most, and a cup on the table needs none."""
-    if sum(other.group not in _SUPPORTS for other in kept) >= MOST_NEIGHBOURS:
+    if sum(other.group not in SUPPORTS for other in kept) >= MOST_NEIGHBOURS:
         return "enough neighbours are named"
     if kept and category(nouns[claim.subject]) == "stuff":
         return "scenery is related only where nothing else is"
@@ -98,7 +134,7 @@ def _repeats_neighbour(claim: Claim, kept: Sequence[Claim], nouns: Sequence[str]
     placed = set()
     for other in kept:
         kinds = category(nouns[other.subject]), category(nouns[other.object])
-        if other.group not in _SUPPORTS:
+        if other.group not in SUPPORTS:
             if other.subject == claim.subject:
                 return "its subject already has a closer neighbour"
             placed |= {other.subject, other.object}

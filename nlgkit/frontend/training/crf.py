@@ -16,8 +16,8 @@ from nlgkit.errors import InputError, unknown
 from nlgkit.formats.boxes import TrueObject, read_boxes
 from nlgkit.formats.ids import align, told
 from nlgkit.formats.records import as_id, check_format, read_records
+from nlgkit.frontend.crf.decision import Decision, decide
 from nlgkit.frontend.crf.energy import Weights, potentials
-from nlgkit.frontend.crf.labeller import Decision, decide
 from nlgkit.frontend.crf.priors import Floats, Priors
 from nlgkit.frontend.evidence import Evidence, Region, category, overlap
 from nlgkit.progress import Progress

@@ -22,9 +22,9 @@ from nlgkit.formats.files import write_atomic
 from nlgkit.formats.ids import align, told
 from nlgkit.formats.records import brief, read_json, read_records
 from nlgkit.formats.texts import read_references
+from nlgkit.frontend.model_files import UNREADABLE
 from nlgkit.frontend.settings import SUFFIXES
 from nlgkit.frontend.vision.dino import DINO, PATCHES, Dino, Features
-from nlgkit.frontend.vision.model_files import UNREADABLE
 from nlgkit.frontend.vision.photo import Pixels
 from nlgkit.models.runtime import Runtime
 from nlgkit.progress import Progress

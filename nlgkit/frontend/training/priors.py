@@ -17,6 +17,7 @@ from nlgkit.errors import InputError
 from nlgkit.formats.corpus import read_corpus
 from nlgkit.formats.text import filled_lines, read_lines
 from nlgkit.frontend.crf.priors import AND, Counts, Frequencies, Mix, Priors, PriorTables
+from nlgkit.frontend.training.syntax import child_of, meant_noun, subject_of
 from nlgkit.models.parser import parse_lines
 from nlgkit.progress import Progress
 
@@ -98,10 +99,6 @@ def _commonest(adjectives: Frequencies) -> Frequencies:
 # The parsing potentials' counts: `amod` and `prep` dependencies between our words.
 
 
-# "A herd of sheep" and "on top of a table" speak of the noun after "of".
-_PARTS = {"group", "herd", "flock", "pair", "bunch", "row", "lot", "number", "team", "body"} | {
-    "top", "middle", "back", "patch", "slice", "piece", "plate", "front", "side", "edge",
-}  # fmt: skip
 # Words outside the 16 that still place their subject.
 _IMPLIED = {"at": "near", "behind": "near", "along": "near", "outside": "near"} | {
     "down": "on", "onto": "on", "through": "in", "into": "in",
@@ -120,7 +117,9 @@ def count_parse(doc: Doc, counts: Counts, adjectives: Frequencies) -> None:
             counts.modifiers.update(product(nouns, _modifiers(words)))
         if link := _link(token):
             subject, word, object = link
-            counts.relations.update(product(_meant(subject), [word], _meant(object)))
+            counts.relations.update(
+                product(_nouns(meant_noun(subject)), [word], _nouns(meant_noun(object)))
+            )
 
 
 def _nouns(token: Token) -> tuple[str, ...]:
@@ -128,13 +127,6 @@ def _nouns(token: Token) -> tuple[str, ...]:
         return ()
     before = token.doc[token.i - 1].lower_ if token.i else ""
     return index.nouns_of(f"{before} {token.lower_}") or index.nouns_of(token.lower_)
-
-
-def _meant(token: Token) -> tuple[str, ...]:
-    if token.lower_ in _PARTS and (of := _child(token, "prep")) and of.lower_ == "of":
-        whole = _child(of, "pobj")
-        return _meant(whole) if whole else ()
-    return _nouns(token)
 
 
 def _adjectives(token: Token) -> Iterator[Token]:
@@ -154,7 +146,7 @@ def _modifiers(words: list[Token]) -> list[str]:
 
 def _link(token: Token) -> tuple[Token, str, Token] | None:
     """Subject, preposition and object, if this token is a preposition or a verb that means one."""
-    if token.dep_ == "prep" and (object := _child(token, "pobj")):
+    if token.dep_ == "prep" and (object := child_of(token, "pobj")):
         head = token.head
         word = index.prepositions().get(token.lower_) or _IMPLIED.get(token.lower_)
         if phrase := index.prepositions().get(f"{head.lower_} {token.lower_}"):  # "next to"
@@ -165,11 +157,11 @@ def _link(token: Token) -> tuple[Token, str, Token] | None:
             word = "near"
         subject = _placed(head)
     elif token.pos_ == "VERB" and (word := _VERBS.get(token.lemma_)):
-        agent = _child(token, "agent")
+        agent = child_of(token, "agent")
         if agent:  # passive: "a horse ridden by a man"
-            subject, object = _child(agent, "pobj"), _subject(token)
+            subject, object = child_of(agent, "pobj"), subject_of(token)
         else:
-            subject, object = _subject(token), _child(token, "dobj")
+            subject, object = subject_of(token), child_of(token, "dobj")
     else:
         return None
     return (subject, word, object) if subject and word and object else None
@@ -182,22 +174,7 @@ def _placed(head: Token) -> Token | None:
     """
     if head.pos_ in _NOMINAL:
         return head
-    return _child(head, "dobj") or _subject(head)
-
-
-def _subject(verb: Token) -> Token | None:
-    while True:
-        if subject := _child(verb, "nsubj") or _child(verb, "nsubjpass"):
-            return verb.head if subject.tag_ in ("WDT", "WP") else subject  # "a dog that lies"
-        if verb.dep_ in ("acl", "relcl"):  # "a man riding on a horse"
-            return verb.head
-        if verb.dep_ not in ("conj", "xcomp", "advcl", "acomp", "advmod"):
-            return None
-        verb = verb.head
-
-
-def _child(token: Token, dependency: str) -> Token | None:
-    return next((child for child in token.children if child.dep_ == dependency), None)
+    return child_of(head, "dobj") or subject_of(head)
 
 
 # The search potentials' counts: exact strings such as "brown dog" and "dog on the grass".

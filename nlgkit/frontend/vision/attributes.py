@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from nlgkit.english.vocabulary import COLOURS
 from nlgkit.formats.text import PathLike
+from nlgkit.frontend.model_files import Arrays, load_arrays
 from nlgkit.frontend.vision.dino import FEATURES
 from nlgkit.frontend.vision.grid import Floats, Span, centrality, cover, sigmoid, unit
-from nlgkit.frontend.vision.model_files import Arrays, load_arrays
 from nlgkit.frontend.vision.photo import Pixels
 
 # Telling an object from its background within its box: by its noun, then by likeness.

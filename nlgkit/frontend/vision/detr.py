@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nlgkit.frontend.vision.model_files import SHIPPED
+from nlgkit.frontend.model_files import SHIPPED
 from nlgkit.frontend.vision.photo import Pixels, grid_shape, to_tensor
 from nlgkit.models.onnx_graph import Array, Graph, Layer, Tensors, ints, layer, quantise
 from nlgkit.models.runtime import Network, Runtime

@@ -10,9 +10,9 @@ import numpy as np
 
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend.evidence import Region, area, category, shared_area
+from nlgkit.frontend.model_files import Arrays, Layout, load_arrays
 from nlgkit.frontend.vision.dino import FEATURES, Features
 from nlgkit.frontend.vision.grid import Floats, Mask, bounds, sigmoid, to_box, to_span, unit
-from nlgkit.frontend.vision.model_files import Arrays, Layout, load_arrays
 
 _LAYOUT: Layout = {"nouns": ("n",), "weights": (FEATURES, "n"), "bias": ("n",)}
 

@@ -14,8 +14,8 @@ from nlgkit.english import PREPOSITIONS, converse
 from nlgkit.errors import InputError, unknown
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend.evidence import Pair, Region, category
+from nlgkit.frontend.model_files import Arrays, Layout, load_arrays
 from nlgkit.frontend.vision.grid import Mask
-from nlgkit.frontend.vision.model_files import Arrays, Layout, load_arrays
 from nlgkit.scene import Box
 
 # Which pairs of regions get a preposition node, and its scores.
@@ -107,7 +107,7 @@ def _with_stuff(
             if at in masks and box is not None:
                 scores = thing_to_stuff(box, Surface(masks[at], size))
                 yield _pair(thing, at, scores, weight * _trust(region))
-            elif region.box is None:  # the scene node holds everything
+            elif region.kind == "stuff" and not (region.box or region.doubtful):  # the scene node
                 yield _pair(thing, at, {"in": 1.0, "on": 1.0}, weight * _trust(region))
     for first, second in combinations(masks, 2):
         a, b = masks[first], masks[second]

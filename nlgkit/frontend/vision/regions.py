@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from nlgkit.frontend.evidence import Evidence, Region, area
+from nlgkit.english import COLOURS
+from nlgkit.frontend.evidence import Evidence, Region, area, shared_area
 from nlgkit.frontend.settings import Settings
 from nlgkit.frontend.vision.attributes import Attributes, describe
-from nlgkit.frontend.vision.detr import Detr
+from nlgkit.frontend.vision.detr import Detections, Detr
 from nlgkit.frontend.vision.dino import Dino, Features
 from nlgkit.frontend.vision.grid import Floats, Span, to_span
 from nlgkit.frontend.vision.heads import (
@@ -24,7 +25,10 @@ from nlgkit.frontend.vision.heads import (
     merge,
 )
 from nlgkit.frontend.vision.photo import Photo
-from nlgkit.frontend.vision.things import Judge, find_things
+from nlgkit.frontend.vision.second_opinion import reconsidered, with_rivals
+from nlgkit.frontend.vision.sightings import with_sightings
+from nlgkit.frontend.vision.student import Student
+from nlgkit.frontend.vision.things import Judge, find_candidates, make_nodes
 from nlgkit.models.runtime import Runtime, choose_precision
 from nlgkit.progress import Progress
 
@@ -37,12 +41,18 @@ THUMBNAIL_SIDE, THUMBNAIL_SCORE = 48, 0.9
 # A box under five patches holds too little of its object to tell it from the background.
 MIN_DESCRIBED_AREA = 0.015
 MOST_DESCRIBED = 12  # the largest regions; this bounds the cost of a crowded photo
+MOST_DRESSED, MIN_DRESSED_AREA, MOST_HIDDEN, CUT_OFF = 2, 0.04, 0.3, 0.01
+TRUNK = (0.15, 0.25, 0.85, 0.65)  # of a person's box
 
 
 class RegionFinder:
     """Holds the networks and the heads. Several threads may call `look` at once."""
 
-    def __init__(self, settings: Settings, progress: Progress | None = None) -> None:
+    def __init__(
+        self, settings: Settings, progress: Progress | None = None, *, concepts: bool = False
+    ) -> None:
+        self._student = Student.load(settings.concepts) if concepts else None
+        self._scene_node = settings.scene_node
         self._judge, self._heads = Judge.load(settings.things), Heads(settings)
         self._precision = choose_precision(settings.precision, settings.device)
         weights = None if settings.networks is None else Path(settings.networks)
@@ -53,12 +63,36 @@ class RegionFinder:
         """The photo's regions. Its pairs are cheap, and are left to `Prepositions`."""
         regions = []
         if not _is_blank(photo):
-            features = self._dino.of_photo(photo.pixels)
-            things = find_things(self._judge, self._detr(photo.pixels), features, photo.size)
-            regions = self._heads.look(photo, features, things)
-        if max(photo.size) < THUMBNAIL_SIDE:
-            regions = [each for each in regions if max(each.labels.values()) >= THUMBNAIL_SCORE]
+            features, detections = self.networks(photo)
+            regions = self.regions(photo, features, detections)
         return Evidence(photo.size, tuple(regions), (), self._precision)
+
+    def networks(self, photo: Photo) -> tuple[Features, Detections]:
+        return self._dino.of_photo(photo.pixels), self._detr(photo.pixels)
+
+    def things(
+        self, features: Features, guesses: Detections, size: tuple[int, int]
+    ) -> list[Region]:
+        found = find_candidates(guesses, features)
+        beliefs = self._judge.beliefs(found)
+        if self._student is None:
+            return make_nodes(found, beliefs, size)
+        beliefs = reconsidered(self._student, features, guesses, found, beliefs)
+        return with_rivals(self._student, features, make_nodes(found, beliefs, size), size)
+
+    def regions(self, photo: Photo, features: Features, detections: Detections) -> list[Region]:
+        things = self.things(features, detections, photo.size)
+        regions = self._heads.look(photo, features, things)
+        if max(photo.size) < THUMBNAIL_SIDE:
+            return [each for each in regions if max(each.labels.values()) >= THUMBNAIL_SCORE]
+        if self._student is None:
+            return regions
+        # The places' own head learnt from captions, and is the surer where it speaks.
+        setting = self._scene_node and all(region.box for region in regions)
+        colours = self._heads.trunk_colours(photo, features.grid, regions)
+        return with_sightings(
+            self._student, features, regions, photo.size, setting=setting, colours=colours
+        )
 
 
 def _is_blank(photo: Photo) -> bool:
@@ -89,6 +123,27 @@ class Heads:
             regions += find_stuff(self._stuff, features.grid, photo.size)
         regions = self._with_modifiers(regions, photo, features.grid)
         return [*regions, place] if place is not None and self._scene_node else regions
+
+    def trunk_colours(
+        self, photo: Photo, grid: Floats, regions: Sequence[Region]
+    ) -> dict[int, dict[str, float]]:
+        """For the largest people, the colours of what they wear between neck and hips."""
+        people = {at: r.box for at, r in enumerate(regions) if r.noun == "person" and r.box}
+        found = {}
+        for at in sorted(people, key=lambda at: -area(people[at]))[:MOST_DRESSED]:
+            x0, y0, x1, y1 = span = to_span(people[at], photo.size)
+            width, height = np.multiply((x1 - x0, y1 - y0), photo.size)
+            others = (shared_area(people[at], box) for other, box in people.items() if other != at)
+            is_clear = sum(others) <= MOST_HIDDEN * area(people[at])
+            # Of one who lies, or is cut off at the top, that part of the box is something else.
+            if area(span) >= MIN_DRESSED_AREA and is_clear and y0 > CUT_OFF and height > width:
+                trunk = tuple(np.multiply(TRUNK, (x1 - x0, y1 - y0) * 2) + (x0, y0) * 2)
+                figure = self._attributes.figures.find(grid, span, "person")
+                [scores] = self._attributes.scores(
+                    describe(photo.pixels, grid, figure, trunk)[None]
+                )
+                found[at] = {word: score for word, score in scores.items() if word in COLOURS}
+        return found
 
     def _with_modifiers(self, regions: list[Region], photo: Photo, grid: Floats) -> list[Region]:
         spans = {

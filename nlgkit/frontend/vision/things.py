@@ -9,18 +9,10 @@ from numpy.typing import NDArray
 
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend.evidence import Region, category
+from nlgkit.frontend.model_files import Arrays, Layout, load_arrays
 from nlgkit.frontend.vision.detr import NOUNS, Detections
 from nlgkit.frontend.vision.dino import FEATURES, Features
 from nlgkit.frontend.vision.grid import Floats, centrality, cover, sigmoid, to_box
-from nlgkit.frontend.vision.model_files import Arrays, Layout, load_arrays
-
-
-def find_things(
-    judge: Judge, detections: Detections, features: Features, size: tuple[int, int]
-) -> list[Region]:
-    found = find_candidates(detections, features)
-    return make_nodes(found, judge.beliefs(found), size)
-
 
 # The guesses that are worth weighing, and the cues that tell a true one from a false one.
 

@@ -6,8 +6,8 @@ import pytest
 
 from nlgkit.errors import InputError
 from nlgkit.formats.boxes import TrueObject
+from nlgkit.frontend.crf.decision import decide
 from nlgkit.frontend.crf.energy import Weights, load_weights, potentials
-from nlgkit.frontend.crf.labeller import decide
 from nlgkit.frontend.evidence import Evidence, Pair, Region
 from nlgkit.frontend.training.crf import (
     SHIPPED_LABELS,

@@ -6,10 +6,10 @@ import pytest
 
 from nlgkit.errors import InputError
 from nlgkit.formats.boxes import TrueObject
+from nlgkit.frontend.model_files import save_arrays
 from nlgkit.frontend.training.things import make_example, train_judge
 from nlgkit.frontend.vision.detr import NOUNS, Detections
 from nlgkit.frontend.vision.dino import Features
-from nlgkit.frontend.vision.model_files import save_arrays
 from nlgkit.frontend.vision.things import Judge, find_candidates, make_nodes
 
 SIZE = (400, 300)

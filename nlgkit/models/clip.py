@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Sequence
 from typing import Any
 
-from nlgkit import ModelError
-from nlgkit.models import Pretrained
+from nlgkit.errors import ModelError
 from nlgkit.models.inference import tokenizing
+from nlgkit.models.pretrained import Pretrained
 
+SIGLIP = "google/siglip-base-patch16-224"
 # What SigLIP reads, and a bound for models that state none.
 _USUAL_TOKENS = 64
 
 
-def photo_vectors(model: Pretrained, photos: Sequence[tuple[str, bytes]]) -> Any:
+def pixel_vectors(model: Pretrained, pictures: Sequence[Any]) -> Any:
     from PIL import Image
 
-    from nlgkit.frontend.vision.photo import decode_photo
-
-    network = _network(model)
-    images = [Image.fromarray(decode_photo(io.BytesIO(data), name).pixels) for name, data in photos]
+    network, images = _network(model), list(map(Image.fromarray, pictures))
     inputs = model.load("AutoImageProcessor")(images=images, return_tensors="pt")
     return _unit(network.get_image_features(**inputs.to(model.device, network.dtype)))
 

@@ -17,7 +17,7 @@ from nlgkit.formats.records import check_format
 from nlgkit.formats.text import PathLike
 
 FORMAT = 1
-SHIPPED = Path(__file__).with_name("shipped")
+SHIPPED = Path(__file__).with_name("vision") / "shipped"
 UNREADABLE = (zipfile.BadZipFile, zlib.error, AttributeError, EOFError, KeyError, ValueError)
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -31,13 +31,17 @@ def save_arrays(path: PathLike, kind: str, arrays: Arrays) -> None:
         np.savez_compressed(file, **entries)
 
 
-def load_arrays(path: PathLike | None, kind: str, layout: Layout) -> Arrays:
-    """Read a user's model, or without a path ours, and check it against the layout."""
+def load_arrays(path: PathLike | None, kind: str, layout: Layout, *, only: bool = False) -> Arrays:
+    """Read a user's model, or without a path ours, and check it against the layout.
+
+    With `only`, the arrays outside the layout are not read.
+    """
     path = path or SHIPPED / f"{kind}.npz"
     foreign = InputError(f"is not a model written by `nlgkit train {kind}`", path)
     try:
         with Path(path).open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
-            arrays = {name: archive[name] for name in archive.files}
+            wanted = {"format", "kind", *layout} if only else archive.files
+            arrays = {name: archive[name] for name in archive.files if name in wanted}
         version, found = arrays["format"].item(), arrays["kind"].item()
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from error

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from nlgkit.errors import InputError
+from nlgkit.frontend.model_files import SHIPPED
 from nlgkit.frontend.vision.attributes import DESCRIPTOR, Attributes
 from nlgkit.frontend.vision.heads import LinearModel
-from nlgkit.frontend.vision.model_files import SHIPPED
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
