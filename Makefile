@@ -37,7 +37,7 @@ TRAIN := $(BIN)/nlgkit train
 CAPTIONS := $(DATA)/corpora/coco-captions.txt.gz $(DATA)/corpora/flickr-captions.txt.gz
 PHOTOS := $(DATA)/coco $(DATA)/pascal/train
 UNLABELLED := coco-actions coco flickr8k/train pascal/train vision/attributes/apascal \
-	vision/attributes/coco_captions
+	vision/attributes/coco_captions vision/stuff/indoor vision/stuff/msrc
 STUFF := $(DATA)/vision/stuff
 SHIPPED := nlgkit/frontend/vision/shipped
 LABELS := nlgkit/frontend/training/labels

@@ -204,7 +204,9 @@ class _Captioner:
                     for (word, _), objects in targets.items()
                 ]
             )
-        if runs or len(topics) == 1 + len(content.joins):
+        named = {topic.noun for join in content.joins for topic in (join.subject, join.target)}
+        # After a list, as in "cars and a person walking", the action would seem to be of all.
+        if lead.noun in named if runs else len(topics) == 1 + len(content.joins):
             doers = runs[0][0].subjects if runs else told[lead.noun]
             is_dressed = len(topics) <= MOST_WITH_CLOTHES
             runs[:1] = filter(None, [self._livened(doers, runs[0] if runs else [], is_dressed)])

@@ -38,7 +38,7 @@ def look_by_plugin(front_end: FrontEnd, photo: Photo, name: str) -> Evidence | S
         found = front_end.look(Photo(photo.pixels, (width, height)))
         if isinstance(found, Scene):
             entities = tuple(replace(e, box=enlarged(e.box)) for e in found.entities)
-            return replace(found, entities=entities, size=photo.size)
+            return replace(found, id="photo", entities=entities, size=photo.size)  # named later
         regions = _checked(found)
         return Evidence(photo.size, tuple(replace(r, box=enlarged(r.box)) for r in regions), ())
     except PLUGIN_FAULTS as error:

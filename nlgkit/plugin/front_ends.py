@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nlgkit.errors import UsageError
-from nlgkit.frontend.base import BabyTalk, Chosen, Default, FrontEnd
 from nlgkit.plugin.hooks import hookimpl
 from nlgkit.plugin.options import parse_spec, paths_in
 
 if TYPE_CHECKING:
     from nlgkit.frontend import Settings
+    from nlgkit.frontend.base import Chosen, FrontEnd
     from nlgkit.plugin.registry import Registry
 
 
 def choose(registry: Registry, settings: Settings) -> Chosen:
     """The front end that the settings name. Its identity has its code, options and their files."""
+    from nlgkit.frontend.base import BabyTalk, Chosen, Default
     from nlgkit.models.hub import digest_files
 
     front_end = registry.front_end(settings.front_end)
@@ -38,4 +39,6 @@ def choose(registry: Registry, settings: Settings) -> Chosen:
 
 @hookimpl
 def nlgkit_front_ends() -> list[type[FrontEnd]]:
+    from nlgkit.frontend.base import BabyTalk, Default
+
     return [Default, BabyTalk]

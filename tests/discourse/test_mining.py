@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -100,8 +101,11 @@ def test_a_users_table_reads_back_equal_and_changes_the_wording(tmp_path):
     usage = mine([captions("cow", "tree", sleep_near=10, rest_near=10, sit_under=30)])
     save_usage(usage, tmp_path / "usage.json")
     assert load_usage(tmp_path / "usage.json") == usage
-    scene = parse_line("<<cow>,under,<tree>>")
-    assert Compose(usage=tmp_path / "usage.json").generate(scene) == "A cow sitting under a tree."
+    cows = "; ".join(f"<cow#{number}>" for number in range(1, 6))
+    herd = replace(parse_line(cows), size=(9, 9))
+    herd = replace(herd, entities=[replace(cow, box=(0, 0, 5, 5)) for cow in herd.entities])
+    assert Compose().generate(herd) == "A group of cows."
+    assert Compose(usage=tmp_path / "usage.json").generate(herd) == "Several cows."
 
 
 def test_training_from_a_file(tmp_path, monkeypatch):

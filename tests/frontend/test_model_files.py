@@ -8,7 +8,7 @@ from nlgkit.frontend.model_files import SHIPPED
 from nlgkit.frontend.vision.attributes import DESCRIPTOR, Attributes
 from nlgkit.frontend.vision.heads import LinearModel
 
-SAMPLES = Path(__file__).parents[2] / "samples"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 @pytest.mark.parametrize("kind", ["stuff", "objects", "places"])

@@ -13,6 +13,7 @@ import pytest
 
 import nlgkit
 from nlgkit import InputError, Settings, UsageError
+from nlgkit.frontend.base import Chosen, Default
 from nlgkit.frontend.cache import fingerprint
 from nlgkit.frontend.model_files import save_arrays
 from nlgkit.frontend.runner import parse_photos
@@ -73,7 +74,7 @@ def test_a_cache_that_cannot_be_written_loses_no_result(photos, cache, caplog):
 
 
 def test_photos_are_parsed_only_as_they_are_asked_for(photos, looks):
-    scenes = parse_photos([photos(20)], Settings(jobs=1))
+    scenes = parse_photos([photos(20)], Chosen(Default(), "default"), Settings(jobs=1))
     assert next(scenes).id == "00"
     del scenes
     assert len(looks) < 5

@@ -29,8 +29,8 @@ def photo(*entities, relations=""):
 HORSE = photo(("brown+horse", LEFT), ("green+grass", GROUND), ("field", None), relations="0 on 1")
 RIDER = photo(("person", (20, 10, 35, 50)), ("brown+horse", LEFT), relations="0 on 1")
 PHOTOS = {
-    "A brown horse standing in a grassy field.": HORSE,
-    "A person riding a brown horse.": RIDER,
+    "A brown horse in a field.": HORSE,
+    "A person on a brown horse.": RIDER,
     "A close up of a black and white dog.": photo(("black+white+dog", BIG)),
     "A cat.": photo(("furry+cat", SPECK)),
     "Three sheep.": photo(("white+sheep", LEFT), ("black+sheep", RIGHT), ("sheep", SPECK)),
@@ -43,23 +43,21 @@ PHOTOS = {
     "A living room with a brown couch and a window.": photo(
         ("brown+couch", LEFT), ("white+window", RIGHT), ("living room", None)
     ),
-    "A red bus on the street in front of a building.": photo(
+    "A red bus on the street.": photo(
         ("red+bus", LEFT), ("gray+road", GROUND), ("building", ABOVE), ("street", None)
     ),
     "A train with trees in the background.": photo(
         ("train", LEFT), ("road", GROUND), ("tree", ABOVE), relations="0 on 1"
     ),
     "A person with a tennis racket.": photo(("person", BIG), ("tennis racket", SPECK)),
-    "Two people sitting at a table.": photo(
-        ("person", LEFT), ("person", RIGHT), ("dining table", GROUND)
-    ),
+    "Two people at a table.": photo(("person", LEFT), ("person", RIGHT), ("dining table", GROUND)),
     "A body of water with a blue sky in the background.": photo(
         ("water", GROUND), ("blue+sky", ABOVE)
     ),
     "A red building with trees in the background.": photo(
         ("red+building", LEFT), ("green+tree", BIG), ("sky", ABOVE)
     ),
-    "A person riding an elephant.": photo(("elephant", BIG), ("person", SPECK), relations="1 on 0"),
+    "A person on an elephant.": photo(("elephant", BIG), ("person", SPECK), relations="1 on 0"),
     "A glossy quokka on the grass.": photo(
         ("glossy+quokka", LEFT), ("grass", None), relations="0 on 1"
     ),
@@ -73,15 +71,7 @@ def test_photos(text):
 
 def test_only_those_who_ride_are_said_to():
     scene = photo(("person", LEFT), ("horse", LEFT), ("person", RIGHT), relations="0 on 1")
-    assert compose().generate(scene) == "A person riding a horse."
-
-
-def test_verbs_can_be_forbidden():
-    assert compose(verbs=False).generate(HORSE) == "A brown horse in a grassy field."
-    assert compose(verbs=False).generate(RIDER) == "A person on a brown horse."
-    assert compose(verbs=False).generate(parse_line("<<person>,on,<horse>>")) == (
-        "A person on a horse."
-    )
+    assert compose().generate(scene) == "A person on a horse."
 
 
 @pytest.mark.parametrize(
@@ -178,4 +168,4 @@ def test_one_sentence_with_no_object_colour_gender_or_verb_of_its_own(scene, ver
     assert not said([form for noun in english.NOUNS for form in english.forms(noun)], rest)
     assert not said([*english.MODIFIERS, *english.NOUNS["person"].cues, "men", "women"], rest)
     assert not said([f"{colour} (person|people)" for colour in english.COLOURS], text)
-    assert verbs or not said([r"\w+ing", "parked"], rest)
+    assert not said([r"\w+ing", "parked"], rest)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -111,7 +111,7 @@ class _Graph:
             self._link(kind, ("object", thing), ("object", at), affinity)
         for other, region in enumerate(self._evidence.regions):
             if kind == "setting" and region.doubtful and region.kind == "stuff" and region.box:
-                self._link(kind, ("object", other), ("object", at), self._ground)
+                self._link(kind, ("object", other), ("object", at), _ground)
 
     def add_footing(self) -> None:
         """An action must suit the setting, and what its doer is on, in or beside."""
@@ -122,17 +122,15 @@ class _Graph:
             node: Node = ("trait", number)
             for setting in settings if trait.owner in self._prominent else ():
                 self._link("action", node, ("object", setting), self._company.affinity)
+            owner: Node = ("object", trait.owner)
+            if is_grounded := self._is_grounded(trait.owner):
+                self._link("action", owner, node, lambda _, a: _fit(a not in plausibility.ALOFT))
             for at, pair in enumerate(self._paper.pairs):
                 if trait.owner in (pair.first, pair.second):
-                    self._link("action", node, ("pair", at), self._placed(trait.owner, at))
-            if self._is_grounded(trait.owner):
-                owner: Node = ("object", trait.owner)
-                self._link("action", owner, node, lambda _, a: _fit(a not in plausibility.ALOFT))
-
-    def _ground(self, stuff: str, setting: str) -> float:
-        return _fit(
-            plausibility.ground_fits(stuff, setting, self._company.affinity(stuff, setting))
-        )
+                    placed = self._placed(trait.owner, at)
+                    self._link("action", node, ("pair", at), placed)
+                    if is_grounded:  # a noun, taken as an action, is one that stays on the ground
+                        self._link("action", owner, ("pair", at), placed)
 
     def _placed(self, doer: int, at: int) -> Callable[[str, str], float]:
         pair = self._paper.pairs[at]
@@ -185,7 +183,7 @@ class _Graph:
     ) -> None:
         """`none` goes with anything, unless the second node is said of the first."""
         needed |= kind == "verb"
-        rows, columns = self._labels(first), self._labels(second)
+        rows, columns = map(replace(self._paper, traits=tuple(self.traits)).labels, (first, second))
         table = [
             0.0 if b == NONE else _fit(not needed) if a == NONE else text(a, b)
             for a, b in product(rows, columns)
@@ -193,11 +191,9 @@ class _Graph:
         if any(table):
             self.links.append(Link(kind, first, second, np.reshape(table, (len(rows), -1))))
 
-    def _labels(self, node: Node) -> Sequence[str]:
-        part, at = node
-        if part == "pair":
-            return [NONE, *map(str, range(1, len(self._paper.pairs[at].prepositions)))]
-        return self._paper.objects[at].nouns if part == "object" else self.traits[at].labels
+
+def _ground(stuff: str, setting: str) -> float:
+    return _fit(plausibility.ground_fits(stuff, setting))
 
 
 def _fit(fits: bool) -> float:

@@ -69,7 +69,7 @@ def _said(terms: Potentials, labelling: Labelling) -> Iterator[Said]:
 
 def linked(terms: Potentials, labelling: Labelling, node: Node) -> Floats:
     """The sum of a node's links for each of its labels, while all other nodes keep theirs."""
-    total: Floats = np.zeros(1)
+    total: Floats = np.zeros(len(terms.labels(node)))
     for link in terms.links:
         if link.first == node:
             total = total + link.text[:, labelling.of(link.second)]

@@ -105,6 +105,13 @@ class Potentials:
     traits: tuple[Trait, ...] = ()
     links: tuple[Link, ...] = ()
 
+    def labels(self, node: Node) -> tuple[str, ...]:
+        """A preposition node's, after `none`, are given by their numbers."""
+        part, at = node
+        if part == "pair":
+            return (NONE, *map(str, range(1, len(self.pairs[at].prepositions))))
+        return self.objects[at].nouns if part == "object" else self.traits[at].labels
+
 
 def potentials(evidence: Evidence, priors: Priors) -> Potentials:
     """The object, modifier and preposition nodes."""
@@ -264,7 +271,7 @@ def load_weights(path: PathLike) -> Weights:
 SILENCE = -1.0
 # All of the setting's terms count this many times. Its own choice is the same for that, but where
 # it clashes with a road or an action, the whole photo outweighs the part.
-SETTING_SHARE = 4.0
+SETTING_SHARE = 10.0
 # What an unfit pair costs in a link, where a whole column may be unfit.
 _VETO = 1e4
 

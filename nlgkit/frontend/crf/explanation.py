@@ -87,7 +87,7 @@ def _trait_rows(decision: Decision) -> Iterator[tuple[str, ...]]:
             f"{ends} {trait.kind}",
             trait.labels,
             trait.image,
-            np.zeros(len(trait.labels)) + linked(decision.terms, chosen, ("trait", at)),
+            linked(decision.terms, chosen, ("trait", at)),
             chosen.traits[at],
             f"unsaid: {decision.untold[at]}" if at in decision.untold else "",
         )

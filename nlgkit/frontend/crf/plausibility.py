@@ -154,8 +154,11 @@ def _is(noun: str, kinds: set[str]) -> bool:
 ALOFT = {"flying"}
 _LEAVING = {"taking off", "landing", "jumping", "diving", "parasailing"}
 _AFLOAT = {"swimming", "floating", "sailing", "docked", "surfing", "kayaking", "wading"}
-# A road is there in spite of a setting that captions put it in this much less than by chance.
-_LEAST_ROAD_AFFINITY = -1.0
+# Grounds that pass for a road, by their last word. Captions cannot tell: one that names a street
+# names no road either.
+_NO_ROADS = {"beach", "sand", "dune", "shore", "snow", "slope", "ice", "rink", "tracks"} | {
+    "runway", "tarmac", "airport", "platform", "dock", "pier", "floor", "court", "stage",
+}  # fmt: skip
 
 
 def action_fits(action: str, group: str, object: str) -> bool:
@@ -168,9 +171,8 @@ def action_fits(action: str, group: str, object: str) -> bool:
     return action in _LEAVING or not is_up
 
 
-def ground_fits(stuff: str, setting: str, affinity: float) -> bool:
-    """Sand, snow and railway tracks all pass for a road. A "dirt road" is one."""
-    return stuff in setting.split() or affinity > _LEAST_ROAD_AFFINITY
+def ground_fits(stuff: str, setting: str) -> bool:
+    return stuff != "road" or setting.rpartition(" ")[2] not in _NO_ROADS
 
 
 def is_mounting(verb: str) -> bool:

@@ -87,9 +87,8 @@ def with_kin(student: Student, asked: Iterable[Concept], teacher: Teacher) -> St
     """A forklift is also a narrower name for a truck, or it would be told as one and beside one."""
     uses = dict(student.words.uses)
     for noun in (concept.word for concept in asked if concept.kind == "noun"):
-        kinship, nearest = max((student.kinship(noun, other), other) for other in _MISTAKEN)
-        if kinship >= KIN:
-            uses.setdefault(Concept("subtype", noun, nearest), 0)
+        kin = (other for other in _MISTAKEN if student.kinship(noun, other) >= KIN)
+        uses |= {c: 0 for other in kin if (c := Concept("subtype", noun, other)) not in uses}
     return teaching.with_words(student, replace(student.words, uses=uses), teacher)
 
 

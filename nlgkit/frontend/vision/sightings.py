@@ -23,6 +23,8 @@ LEAST_SCORE, MOST_LABELS = 0.03, 4
 NAMED = 0.2
 # An animal whose box is this much wider than high is not sitting.
 LYING = 1.25
+# One that fills this much of the photo is cut off, and its legs are seldom in sight.
+CLOSE_UP, POSTURES = 0.85, ("sitting", "standing", "lying")
 TOPS = ("shirt", "jacket", "coat", "sweater", "sweatshirt", "jersey", "uniform", "dress", "blouse")
 # The colours that a top may have, and the power that makes a score fit it. Shade passes for black
 # and skin for brown, so the one needs more, and the other is never said.
@@ -88,8 +90,8 @@ def with_sightings(
         scores = student.scores((kind, of, object), vectors[span], vectors[WHOLE], subject)
         if kind == "garment" and owner is not None:
             scores = _dyed(scores, colours.get(owner, {}))
-        if kind == "action" and category(of) == "animal" and _is_long(span, size):
-            scores.pop("sitting", None)  # captions say it of any cat that keeps still
+        if kind == "action" and category(of) == "animal":
+            scores = _posed(scores, span, size)
         scores = best_few(scores)
         if kind == "noun":
             further = scores
@@ -116,8 +118,15 @@ def with_sightings(
     return regions
 
 
-def _is_long(span: Span, size: tuple[int, int]) -> bool:
-    return (span[2] - span[0]) * size[0] > LYING * (span[3] - span[1]) * size[1]
+def _posed(actions: Mapping[str, float], span: Span, size: tuple[int, int]) -> dict[str, float]:
+    """Captions say "sitting" of any animal that keeps still, so its box has the last word."""
+    found = dict(actions)
+    if area(span) > CLOSE_UP:
+        return {action: score for action, score in found.items() if action not in POSTURES}
+    if (span[2] - span[0]) * size[0] > LYING * (span[3] - span[1]) * size[1]:
+        sitting = found.pop("sitting", 0.0)
+        found |= {"lying": found["lying"] + sitting / 2} if "lying" in found else {}
+    return found
 
 
 def _dyed(garments: Mapping[str, float], colours: Mapping[str, float]) -> dict[str, float]:
