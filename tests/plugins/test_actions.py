@@ -52,7 +52,7 @@ CAPTIONS = {
     "An SUV parked on the beach.": photo(
         thing("car", subtype="suv", action="parked"), place("beach"), relations="0 on 1"
     ),
-    "A cow standing on the beach next to a bench.": photo(
+    "A cow standing on a beach next to a bench.": photo(
         thing("cow", action="standing"),
         thing("bench", (60, 60, 80, 90)),
         place("beach"),
