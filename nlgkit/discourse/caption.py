@@ -32,7 +32,7 @@ THIRD = 0.06
 AFFINITY = 15.0
 # Only the weightiest things are tried, so that a crowded scene costs no more than another.
 MOST_TRIED = 8
-# People count up to here, and a detector's count above it is seldom right.
+# People count up to here, and a detector's count above it is seldom right. Of people, one fewer.
 MOST_COUNTED = 3
 # The share of a noun's mentions that an adjective needs, to be usual for it.
 USUAL = 0.05
@@ -259,7 +259,7 @@ def _amount(topic: Topic, *, leads: bool) -> str | None:
     count = len(topic.members)
     if english.unit(topic.noun) or (count > 2 and not leads and topic.noun != "person"):
         return ""
-    return "several" if count > MOST_COUNTED else None
+    return "several" if count > MOST_COUNTED - (topic.noun == "person") else None
 
 
 def _remarkable(noun: str, modifiers: Iterable[str], usage: NounUsage) -> tuple[str, ...]:
@@ -382,8 +382,8 @@ def _backdrop(lead: Topic, besides: Topic | None, view: View, usage: CaptionUsag
         noun = usage.noun(stuff.noun)
         if stuff is besides or stuff.area < MIN_BACKDROP:
             continue
-        # Every photo taken outdoors has a sky. Only its colour is news.
-        if stuff.noun == SKY and not _remarkable(SKY, stuff.modifiers, noun):
+        # Every photo taken outdoors has a sky. Only its colour is news, and only in a landscape.
+        if stuff.noun == SKY and (view.things or not _remarkable(SKY, stuff.modifiers, noun)):
             continue
         if noun.background >= max(1, MIN_BACKGROUND * noun.mentions):
             ways = {BACKGROUND: noun.background}

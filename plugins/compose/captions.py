@@ -157,8 +157,10 @@ class Captions:
             return predicate.before.split()[1:2] or _rivals(counts)[:1] or ("with",)
         fitting = {w: n for w, n in counts.items() if (english.preposition_group(w) or w) == sense}
         words = _rivals(fitting) or (_after_action(predicate),)
+        if sense in _SUPPORTS and min(pairs)[1] == "grass":
+            words = _SUPPORTS  # they mean the same here, and the language model knows the habit
         if predicate.action in _MOVING and sense in _ALONG:
-            words = (*words, _ALONG[sense]) if pairs.pop()[1].endswith(_PATHS[sense]) else words
+            words = (*words, _ALONG[sense]) if min(pairs)[1].endswith(_PATHS[sense]) else words
         return [f"{predicate.action} {word}".lstrip() for word in words]
 
     def _nouns(self, mentions: Sequence[Mention], *, grounded: bool = False) -> list[Slot]:

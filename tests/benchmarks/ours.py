@@ -19,7 +19,7 @@ def input_sizes(folder):
     return {str(path): to_inputs(load_photo(path).pixels)["pixels"].shape[2:] for path in photos}
 
 
-def parse(folder, precision):
+def parse(folder, precision, front_end="default"):
     """Seconds a photo, from the moment that the networks are loaded."""
     from nlgkit.frontend import workers
 
@@ -30,18 +30,22 @@ def parse(folder, precision):
         start.append(time.perf_counter())
 
     workers.LocalWorkers.__init__ = timed
-    scenes = nlgkit.parse(folder, settings=nlgkit.Settings(precision=precision, cache=False))
+    settings = nlgkit.Settings(precision=precision, cache=False, front_end=front_end)
+    scenes = nlgkit.parse(folder, settings=settings)
     return (time.perf_counter() - start[0]) / len(scenes)
 
 
 def crf(folder):
     """The median seconds of building and solving a photo's CRF, and of all the work on it."""
+    from nlgkit.frontend.base import Chosen, Default
     from nlgkit.frontend.crf.labeller import Labeller
     from nlgkit.frontend.runner import gather
 
     labeller, own, whole, last = Labeller(), [], [], time.perf_counter()
     seen = []
-    for each in gather([folder], nlgkit.Settings(jobs=1, cache=False)):
+    for each in gather(
+        [folder], Chosen(Default(), "default"), nlgkit.Settings(jobs=1, cache=False)
+    ):
         seen.append(each)
         whole.append(time.perf_counter() - last)
         last = time.perf_counter()

@@ -43,6 +43,14 @@ class Bench:
             _compare(work, ours, "transformers' DETR, our size", same)
             _compare(work, ours, "the same, its default size", default)
 
+    def concepts(self):
+        rounds = [
+            [self._ours("parse", self._photos, "int8", name) for name in ("default", "babytalk")]
+            for _ in range(7)
+        ]
+        ours, paper = map(statistics.median, zip(*rounds, strict=True))
+        _compare("`parse`, int8, a photo", ours, "`--front-end babytalk`", paper)
+
     def describe(self):
         photo = min(self._photos.iterdir())
         ours, theirs = _alternate(

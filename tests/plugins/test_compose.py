@@ -35,7 +35,7 @@ PHOTOS = {
     "A cat.": photo(("furry+cat", SPECK)),
     "Three sheep.": photo(("white+sheep", LEFT), ("black+sheep", RIGHT), ("sheep", SPECK)),
     "A white sheep.": photo(("white+sheep", LEFT), ("sheep", SPECK)),
-    "Three people.": photo(*[("person", LEFT)] * 3, ("tie", SPECK)),
+    "Two people.": photo(*[("person", LEFT)] * 2, ("tie", SPECK)),
     "A group of people and a baseball bat.": photo(
         *[("person", LEFT)] * 5, ("baseball bat", SPECK)
     ),

@@ -25,7 +25,7 @@ from nlgkit.frontend.vision.heads import (
     merge,
 )
 from nlgkit.frontend.vision.photo import Photo
-from nlgkit.frontend.vision.second_opinion import reconsidered, with_rivals
+from nlgkit.frontend.vision.second_opinion import reconsidered, with_rivals, without_false_roads
 from nlgkit.frontend.vision.sightings import with_sightings
 from nlgkit.frontend.vision.student import Student
 from nlgkit.frontend.vision.things import Judge, find_candidates, make_nodes
@@ -87,6 +87,7 @@ class RegionFinder:
             return [each for each in regions if max(each.labels.values()) >= THUMBNAIL_SCORE]
         if self._student is None:
             return regions
+        regions = without_false_roads(self._student, features, regions, photo.size)
         # The places' own head learnt from captions, and is the surer where it speaks.
         setting = self._scene_node and all(region.box for region in regions)
         colours = self._heads.trunk_colours(photo, features.grid, regions)

@@ -1,4 +1,4 @@
-"""The student's view of the detector's things: those that it doubted, and those it misnamed."""
+"""The student's view of what was found: things doubted or misnamed, and ground that is no road."""
 
 from __future__ import annotations
 
@@ -23,6 +23,9 @@ LEAST_BELIEF = 0.1
 # The points by which another noun must lead, to be as likely as the detector's own.
 OVERRULING = {"animal": 1.0, "vehicle": 2.2}
 SHARPNESS, LEAST_RIVAL = 3.0, 0.25
+# A road needs these points of likeness over the average photo's, less so many for each unit of its
+# own score over the usual one. Below that, the training photos showed sand, dirt, floors and ramps.
+ROAD_LIKENESS, ROAD_TRUST, USUAL_ROAD = 1.5, 8.0, 0.8
 
 
 def reconsidered(
@@ -67,3 +70,21 @@ def with_rivals(
             labels[noun] = labels.get(noun, 0) + chance * max(thing.labels.values())
             found[at] = replace(thing, labels=best_few(labels)) if chance >= LEAST_RIVAL else thing
     return found
+
+
+def without_false_roads(
+    student: Student, features: Features, regions: Sequence[Region], size: tuple[int, int]
+) -> list[Region]:
+    """The head for stuff calls any bare ground a road. Those that stay may yield to the setting."""
+    kept = []
+    for region in regions:
+        if (region.noun, region.kind) == ("road", "stuff") and region.box:
+            vector = student.project(views(features, [to_span(region.box, size)]))
+            own, usual = student.likeness(np.vstack([vector, 0 * vector]), ["road", "street"])
+            trust = ROAD_TRUST * (region.labels["road"] - USUAL_ROAD)
+            kept += [replace(region, doubtful=True)] * bool(
+                (own - usual).max() + trust >= ROAD_LIKENESS
+            )
+        else:
+            kept.append(region)
+    return kept

@@ -31,8 +31,6 @@ TOPS = ("shirt", "jacket", "coat", "sweater", "sweatshirt", "jersey", "uniform",
 DYES = dict.fromkeys(("white", "red", "green", "blue", "yellow", "orange", "pink"), 1) | {
     "black": 4
 }
-# It is what the detector calls any paved or bare ground.
-DOUBTFUL_STUFF = "road"
 
 
 class Question(NamedTuple):
@@ -81,7 +79,7 @@ def with_sightings(
 
     `colours` has those of each large person's trunk.
     """
-    regions = [replace(r, doubtful=True) if r.noun == DOUBTFUL_STUFF else r for r in found]
+    regions = list(found)
     asked = questions(student, regions, size)
     spans = list(dict.fromkeys((WHOLE, *(question.span for question in asked))))
     vectors = dict(zip(spans, student.project(views(features, spans)), strict=True))
