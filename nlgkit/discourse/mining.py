@@ -157,13 +157,10 @@ def _noun(noun: str, seen: Counter[NounUse], leads: int) -> NounUsage:
         collectives=_common(
             m.collective for m in named if m.collective in _COLLECTIVES and (m.plural or unchanged)
         ),
-        adjectives=_common(word for m in mentions for word in m.adjectives if _is_usable(word)),
+        adjectives=_common(
+            word for m in mentions for word in m.adjectives if word in english.MODIFIERS
+        ),
     )
-
-
-def _is_usable(adjective: str) -> bool:
-    """A scene can only bear out a modifier of its own, or `grassy` where there is grass."""
-    return adjective in english.MODIFIERS or adjective.removesuffix("y") in english.STUFF
 
 
 def _pair_usage(linked: dict[Pair, dict[int, list[Link]]]) -> dict[str, dict[str, PairUsage]]:

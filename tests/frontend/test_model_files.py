@@ -7,6 +7,7 @@ from nlgkit.errors import InputError
 from nlgkit.frontend.model_files import SHIPPED
 from nlgkit.frontend.vision.attributes import DESCRIPTOR, Attributes
 from nlgkit.frontend.vision.heads import LinearModel
+from nlgkit.frontend.vision.student import Student
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -51,3 +52,11 @@ def test_a_truncated_file_is_refused(tmp_path, kept):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"none\.npz: cannot be read"):
         Attributes.load(tmp_path / "none.npz")
+
+
+def test_concepts_of_format_1_open():
+    student = Student.load(SAMPLES / "concepts-1.npz")
+    assert sorted(concept.word for concept in student.words.uses) == ["beach", "sailboat"]
+    assert student.words.together["on", "beach", "boat"] > 0
+    [score] = student.scores(("subtype", "boat", ""), np.zeros(4), np.zeros(4)).values()
+    assert 0 < score < 1

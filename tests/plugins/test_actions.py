@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -159,3 +160,23 @@ def test_fields_of_a_users_own_in_format_1_are_still_passed_over(own):
     if own != {"subtype": ""}:
         with pytest.raises(InputError, match="action"):
             from_record(record | {"format": 2})
+
+
+def test_scenes_of_format_2_open():
+    [output] = nlgkit.generate(Path(__file__).parents[1] / "samples/scenes-2.jsonl", "triples")
+    assert output.text == "white sailboat sailing in ocean"
+
+
+def test_verbs_are_judged_on_the_marked_pairs_of_the_test_rows(cli, tmp_path):
+    def row(id, split, *verbs):
+        ends = {"subject_box": BOX, "object": "bicycle", "object_box": LOW}
+        return {"id": id, "split": split, "relations": [ends | {"verb": verb} for verb in verbs]}
+
+    idle = replace(RIDER, relations=())
+    scenes = [replace(s, id=id) for id, s in zip("abcd", (RIDER, RIDER, idle, RIDER), strict=True)]
+    rows = [row("a", "test", "sit", "ride"), row("b", "test", "carry"), row("c", "test", "ride")]
+    for name, records in (("s", map(to_record, scenes)), ("a", [*rows, row("d", "train", "ride")])):
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(map(json.dumps, records)))
+    result = cli("accuracy", tmp_path / "s.jsonl", "--actions", tmp_path / "a.jsonl", "--json")
+    figures = json.loads(result.out)
+    assert (figures["verb_precision"], figures["verb_recall"]) == (50, 33.3)

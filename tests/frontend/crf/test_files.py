@@ -44,3 +44,7 @@ def test_a_wrong_file_is_refused(tmp_path, option, text, message):
     path.write_text(text)
     with pytest.raises(InputError, match=message):
         Labeller(**{option: path})
+
+
+def test_weights_of_format_2_open():
+    assert load_weights(SAMPLES / "crf-2.json") == Weights(alpha1=0.5).having("action", 2.0, 0.25)
