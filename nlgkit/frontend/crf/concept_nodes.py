@@ -14,12 +14,15 @@ from nlgkit.english.concepts import Concept, ConceptKind
 from nlgkit.frontend.crf import plausibility
 from nlgkit.frontend.crf.company import Company
 from nlgkit.frontend.crf.energy import NONE, Link, Node, Potentials, Trait
-from nlgkit.frontend.evidence import Evidence, Pair, area, category, shared_area
+from nlgkit.frontend.evidence import Evidence, Pair, Region, area, category, shared_area
 
 # No weight lifts a lower score over silence, and only a node's best few labels have a chance.
 LEAST_SCORE, MOST_LABELS = 0.03, 4
 # Only a thing of this share of the largest one's area has a say in the setting.
 PROMINENT = 0.25
+# A subtype or a verb's object that is not there makes its word false too. These are a thing's
+# scores, and what is left of the word's.
+TRUST = (0.85, 0.98), (0.6, 1.0)
 # From this score, two things stand side by side, or one carries the other.
 BESIDE, CARRIED = 0.25, 0.08
 # The share of a thing's box that lies in its holder's. What is laid on a table overlaps anyone.
@@ -77,12 +80,13 @@ class _Graph:
             fits = noun == region.noun or self._company.has(Concept("action", word, noun))
             return usual("action", word, noun) if fits else -math.inf
 
-        self._add("subtype", at, region.subtypes, subtype)
+        self._add("subtype", at, _trusted(region.subtypes, region), subtype)
         self._add("action", at, region.actions, action)
         self._add("garment", at, region.garments, garment)
 
     def add_verb(self, at: int, target: int, scores: Mapping[str, float]) -> None:
         subject, object = (self._evidence.regions[end] for end in (at, target))
+        scores = _trusted(scores, object) if object.box else scores
         if object.box and self._geometry(at, target, "on", "in") < CARRIED:
             scores = {verb: s for verb, s in scores.items() if not plausibility.is_mounting(verb)}
         if subject.box and object.box:
@@ -190,6 +194,11 @@ class _Graph:
         ]
         if any(table):
             self.links.append(Link(kind, first, second, np.reshape(table, (len(rows), -1))))
+
+
+def _trusted(scores: Mapping[str, float], region: Region) -> dict[str, float]:
+    trust = float(np.interp(max(region.labels.values()), *TRUST))
+    return {word: trust * score for word, score in scores.items()}
 
 
 def _ground(stuff: str, setting: str) -> float:

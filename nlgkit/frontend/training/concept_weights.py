@@ -11,12 +11,13 @@ from nlgkit.frontend.crf.energy import NONE, Potentials, Weights
 from nlgkit.frontend.training.mentions import is_mentioned
 from nlgkit.progress import Progress
 
-# Without text, a word beats silence when its score passes exp(-1 / beta): 0.29 to 0.61 here.
-BETAS = (1.25, 1.0, 1.5, 0.8, 2.0)
-GAMMAS = (0.5, 0.15, 1.5)
+# Without text, a word beats silence when its score passes exp(-1 / beta): 0.37 to 0.61 here.
+BETAS = (1.25, 1.0, 1.5, 2.0)
+# With more, the text term states what captions usually say where the photo hardly shows it.
+GAMMAS = (0.5, 0.15)
 # What a word costs that no caption has, where one that a caption has earns 1. Captions leave out
-# much that is true, and most of all the kind of a thing and what a person wears or holds.
-COST = {"setting": 0.8, "action": 1.0, "noun": 0.7, "subtype": 0.5, "garment": 0.4, "verb": 0.6}
+# much that is true, and most of all what a person wears.
+COST = {"setting": 0.8, "action": 1.0, "noun": 0.7, "subtype": 0.8, "garment": 0.4, "verb": 0.8}
 
 Captioned = tuple[Potentials, Sequence[str]]
 
