@@ -18,6 +18,7 @@ STUFF_WEIGHT = 0.05
 # What is left of the weight for a speck in a corner.
 LEAST_PROMINENCE = 0.1
 
+_CUED = {cue: word for word in english.NOUNS.values() for cue in word.cues}
 # Of a mirrored pair these say more: "the cup is on the table", not "the table is under the cup".
 _PREFERRED = ("on", "in")
 
@@ -78,7 +79,8 @@ def _group(members: list[Entity]) -> Group:
 def _weight(entity: Entity) -> float:
     if entity.kind == "stuff":
         return STUFF_WEIGHT
-    word = english.NOUNS.get(entity.noun)
+    # A scene graph's "man" and "puppy" weigh as a person and a dog do.
+    word = english.NOUNS.get(entity.noun) or (entity.box and _CUED.get(entity.noun))
     return CATEGORY_WEIGHTS.get(word.category, THING_WEIGHT) if word else THING_WEIGHT
 
 

@@ -6,7 +6,8 @@ Work on text imports this package too, so what needs numpy is imported on first 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from nlgkit.frontend.settings import Settings, is_photo_input
+from nlgkit.frontend.settings import Settings
+from nlgkit.frontend.settings import is_photo_input as is_photo_input
 
 if TYPE_CHECKING:
     from nlgkit.frontend.evidence import Region
@@ -20,4 +21,4 @@ else:
         return getattr(import_module(f"{__name__}.{homes[name]}"), name)
 
 
-__all__ = ["Photo", "Region", "Settings", "is_photo_input"]
+__all__ = ["Photo", "Region", "Settings"]

@@ -158,7 +158,7 @@ def test_rows_with_one_id_are_one_scene(save):
         ("t.txt", ";".join(f"<a#{n}>" for n in range(1, 1002)), "the limit is 1,000"),
         ("t.csv", "subject,predicate,object\n,on,grass\n", "line 2: the subject is empty"),
         ("t.csv", "dog,on,grass\n", "no header row"),
-        ("t.jsonl", '{"format": 2, "things": []}', "line 1: format 2 is newer"),
+        ("t.jsonl", '{"format": 3, "things": []}', "line 1: format 3 is newer"),
         ("t.jsonl", '{"entities": [{"noun": "a", "modifers": []}]}', "Did you mean 'modifiers'"),
         ("t.jsonl", '{"entities": [{"noun": "a", "modifiers": "red"}]}', "must be a list"),
         ("t.jsonl", '{"entities": [{"noun": "a", "box": [9, 9, 2, 2]}]}', "not .x, y, width"),

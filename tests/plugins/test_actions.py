@@ -59,6 +59,12 @@ CAPTIONS = {
         place("beach"),
         relations="0 on 2",
     ),
+    "A worker welding a pipe, with a wall.": photo(
+        thing("wall", (0, 0, 100, 50)),
+        thing("worker", (15, 10, 45, 90)),
+        thing("pipe", (40, 50, 90, 65)),
+        relations="1 welds 2",
+    ),
     "A welder holding a torch.": photo(
         thing("welder"),
         thing("torch", (50, 50, 70, 70)),

@@ -58,7 +58,7 @@ PHOTOS = {
         ("red+building", LEFT), ("green+tree", BIG), ("sky", ABOVE)
     ),
     "A person on an elephant.": photo(("elephant", BIG), ("person", SPECK), relations="1 on 0"),
-    "A glossy quokka on the grass.": photo(
+    "A glossy quokka in the grass.": photo(
         ("glossy+quokka", LEFT), ("grass", None), relations="0 on 1"
     ),
 }

@@ -12,8 +12,8 @@ import numpy as np
 from nlgkit.english import COLOURS
 from nlgkit.english.concepts import Concept, ConceptKind
 from nlgkit.frontend.crf import plausibility
-from nlgkit.frontend.crf.company import Company
-from nlgkit.frontend.crf.energy import NONE, Link, Node, Potentials, Trait
+from nlgkit.frontend.crf.affinities import Affinities
+from nlgkit.frontend.crf.energy import NONE, Coupling, Node, Potentials, Trait
 from nlgkit.frontend.evidence import Evidence, Pair, Region, area, category, shared_area
 
 # No weight lifts a lower score over silence, and only a node's best few labels have a chance.
@@ -30,9 +30,9 @@ IN_HAND, IN_HAND_AT_TABLE = 0.15, 0.9
 _LAID = ("tableware", "food")
 
 
-def with_concepts(paper: Potentials, evidence: Evidence, company: Company) -> Potentials:
+def with_concepts(paper: Potentials, evidence: Evidence, affinities: Affinities) -> Potentials:
     """Adds a node for each kind of concept that a region has scores for, and the text terms."""
-    graph = _Graph(paper, evidence, company)
+    graph = _ConceptNodes(paper, evidence, affinities)
     for at, region in enumerate(evidence.regions):
         graph.add_traits(at)
         if paper.objects[at].kind:
@@ -58,26 +58,26 @@ def prominent(evidence: Evidence) -> list[int]:
     return [at for at in ranked if areas[at] >= PROMINENT * areas[ranked[0]]]
 
 
-class _Graph:
-    def __init__(self, paper: Potentials, evidence: Evidence, company: Company) -> None:
-        self._paper, self._evidence, self._company = paper, evidence, company
+class _ConceptNodes:
+    def __init__(self, paper: Potentials, evidence: Evidence, affinities: Affinities) -> None:
+        self._paper, self._evidence, self._affinities = paper, evidence, affinities
         self._prominent = prominent(evidence)
         self._pairs = {frozenset((p.first, p.second)): p for p in evidence.pairs}
         self.traits: list[Trait] = []
-        self.links: list[Link] = []
+        self.links: list[Coupling] = []
 
     def add_traits(self, at: int) -> None:
-        region, usual = self._evidence.regions[at], self._company.usual
+        region, usual = self._evidence.regions[at], self._affinities.usual
 
         def subtype(noun: str, word: str) -> float:
-            fits = noun == region.noun or self._company.has(Concept("subtype", word, noun))
+            fits = noun == region.noun or self._affinities.has(Concept("subtype", word, noun))
             return usual("subtype", word, noun) if fits and noun != "person" else -math.inf
 
         def garment(noun: str, word: str) -> float:
             return usual("garment", undyed(word)[1]) if noun == "person" else -math.inf
 
         def action(noun: str, word: str) -> float:
-            fits = noun == region.noun or self._company.has(Concept("action", word, noun))
+            fits = noun == region.noun or self._affinities.has(Concept("action", word, noun))
             return usual("action", word, noun) if fits else -math.inf
 
         self._add("subtype", at, _trusted(region.subtypes, region), subtype)
@@ -95,7 +95,7 @@ class _Graph:
                 scores = {v: s for v, s in scores.items() if not plausibility.is_handling(v)}
 
         def text(noun: str, verb: str) -> float:
-            usual = self._company.usual("verb", verb, noun, object.noun)
+            usual = self._affinities.usual("verb", verb, noun, object.noun)
             return usual if noun == subject.noun else -math.inf
 
         if node := self._add("verb", at, scores, text, target):
@@ -109,7 +109,7 @@ class _Graph:
         things = {self._evidence.regions[thing].noun: thing for thing in self._prominent[::-1]}
 
         def affinity(noun: str, scenery: str) -> float:
-            return self._company.affinity(noun, scenery) / len(things)
+            return self._affinities.affinity(noun, scenery) / len(things)
 
         for thing in things.values():
             self._link(kind, ("object", thing), ("object", at), affinity)
@@ -125,7 +125,7 @@ class _Graph:
                 continue
             node: Node = ("trait", number)
             for setting in settings if trait.owner in self._prominent else ():
-                self._link("action", node, ("object", setting), self._company.affinity)
+                self._link("action", node, ("object", setting), self._affinities.affinity)
             owner: Node = ("object", trait.owner)
             if is_grounded := self._is_grounded(trait.owner):
                 self._link("action", owner, node, lambda _, a: _fit(a not in plausibility.ALOFT))
@@ -193,7 +193,7 @@ class _Graph:
             for a, b in product(rows, columns)
         ]
         if any(table):
-            self.links.append(Link(kind, first, second, np.reshape(table, (len(rows), -1))))
+            self.links.append(Coupling(kind, first, second, np.reshape(table, (len(rows), -1))))
 
 
 def _trusted(scores: Mapping[str, float], region: Region) -> dict[str, float]:

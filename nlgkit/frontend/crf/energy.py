@@ -89,7 +89,7 @@ Node = tuple[Literal["object", "pair", "trait"], int]
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
+class Coupling:
     """A text potential between two nodes, under the weight of one kind of concept."""
 
     kind: ConceptKind
@@ -103,7 +103,7 @@ class Potentials:
     objects: tuple[ObjectPotentials, ...]
     pairs: tuple[PairPotentials, ...]
     traits: tuple[Trait, ...] = ()
-    links: tuple[Link, ...] = ()
+    links: tuple[Coupling, ...] = ()
 
     def labels(self, node: Node) -> tuple[str, ...]:
         """A preposition node's, after `none`, are given by their numbers."""

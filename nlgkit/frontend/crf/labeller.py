@@ -7,7 +7,7 @@ from itertools import count
 
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend.concepts import Words
-from nlgkit.frontend.crf.company import Company
+from nlgkit.frontend.crf.affinities import Affinities
 from nlgkit.frontend.crf.concept_nodes import prominent, undyed, with_concepts
 from nlgkit.frontend.crf.decision import Decision, decide, entity_id
 from nlgkit.frontend.crf.energy import NONE, SHIPPED_WEIGHTS, Potentials, load_weights, potentials
@@ -34,7 +34,7 @@ class Labeller:
     ) -> None:
         self._priors = load_priors(priors)
         self._weights = load_weights(weights or SHIPPED_WEIGHTS)
-        self._company = Company(Words.load(concepts))
+        self._affinities = Affinities(Words.load(concepts))
 
     @classmethod
     def of(cls, settings: Settings) -> Labeller:
@@ -42,7 +42,7 @@ class Labeller:
 
     def potentials(self, evidence: Evidence) -> Potentials:
         paper = potentials(evidence, self._priors)
-        return with_concepts(paper, evidence, self._company)
+        return with_concepts(paper, evidence, self._affinities)
 
     def label(self, evidence: Evidence, id: str, image: str | None = None) -> Scene:
         """The scene of least energy. Entity `eN` is region N, counted from 1; clothes follow."""
@@ -86,7 +86,9 @@ class Labeller:
             if node.kind == "setting" and nouns[at] != NONE:
                 for thing in _located(evidence, decision):
                     is_up = decision.word("action", thing) in ALOFT
-                    word = "over" if is_up else self._company.preposition(nouns[thing], nouns[at])
+                    word = (
+                        "over" if is_up else self._affinities.preposition(nouns[thing], nouns[at])
+                    )
                     relate(thing, word, at, node.detector[decision.labelling.nouns[at]])
         return Scene(
             id, tuple(entities), tuple(relations), image, evidence.size, evidence.precision

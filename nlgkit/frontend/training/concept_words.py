@@ -40,7 +40,7 @@ _BESIDE = ("front", "side", "edge")  # "sitting in front of" is not "sitting in"
 
 
 @dataclass
-class _Caption:
+class _CaptionWords:
     """`names` has each noun's readings, the compound first. A deed's object may be absent."""
 
     names: list[tuple[str, ...]] = field(default_factory=list)
@@ -76,7 +76,7 @@ def _least(concept: Concept, scale: float) -> float:
     return max(FEWEST, scale * (LEAST_OF_PEOPLE if is_common else LEAST[concept.kind]))
 
 
-def _nouns(captions: list[_Caption], scale: float) -> dict[str, Concept]:
+def _nouns(captions: list[_CaptionWords], scale: float) -> dict[str, Concept]:
     """What each noun of the captions is to us, by how they use it."""
     named = Counter(word for c in captions for names in c.names for word in names)
     worn = Counter(word for c in captions for names in c.worn for word in names)
@@ -122,7 +122,7 @@ def _meant(names: tuple[str, ...], nouns: Mapping[str, Concept]) -> str:
     return ""
 
 
-def _deeds(caption: _Caption, nouns: Mapping[str, Concept]) -> Iterator[Concept]:
+def _deeds(caption: _CaptionWords, nouns: Mapping[str, Concept]) -> Iterator[Concept]:
     for subject, verb, object in caption.deeds:
         doer, target = _meant(subject, nouns), _meant(object, nouns)
         is_idle = _category(doer) == "vehicle" and verb.split()[0] in _listed("of_the_living")
@@ -141,7 +141,7 @@ def _deeds(caption: _Caption, nouns: Mapping[str, Concept]) -> Iterator[Concept]
 
 
 def _together(
-    captions: list[_Caption], nouns: Mapping[str, Concept], kept: Mapping[Concept, int]
+    captions: list[_CaptionWords], nouns: Mapping[str, Concept], kept: Mapping[Concept, int]
 ) -> Counter[tuple[str, ...]]:
     """Captions in all, with each word, with a word and a setting or further noun, and placings."""
     counts: Counter[tuple[str, ...]] = Counter({(): len(captions)})
@@ -166,8 +166,8 @@ def _category(noun: str) -> str:
 # What one parsed caption says.
 
 
-def _read(doc: Doc, spellings: defaultdict[str, Counter[str]]) -> _Caption:
-    caption = _Caption()
+def _read(doc: Doc, spellings: defaultdict[str, Counter[str]]) -> _CaptionWords:
+    caption = _CaptionWords()
     for token in doc:
         if names := _names(token):
             caption.names.append(names)

@@ -21,7 +21,7 @@ from nlgkit.frontend.training.prompts import of_noun, prompt
 from nlgkit.frontend.vision.dino import Features
 from nlgkit.frontend.vision.grid import WHOLE, Floats, Span, to_span
 from nlgkit.frontend.vision.photo import decode_photo
-from nlgkit.frontend.vision.sightings import LEAST_AREA, Question, questions
+from nlgkit.frontend.vision.sightings import LEAST_AREA, Query, queries
 from nlgkit.frontend.vision.student import CUES, Student, views, widened
 from nlgkit.models import Pretrained
 from nlgkit.models.clip import SIGLIP, pixel_vectors, text_vectors
@@ -48,7 +48,7 @@ class Lesson:
     spans: tuple[Span, ...]
     seen: Floats
     captions: tuple[str, ...] = ()
-    asked: tuple[Question, ...] = ()
+    asked: tuple[Query, ...] = ()
     asked_seen: Floats | None = None
 
 
@@ -69,8 +69,8 @@ def lesson(
     if not captions:
         return found
     # Captions do not say which of two dogs runs, so only the first of each kind is judged.
-    asked = tuple({q.rivals: q for q in reversed(questions(student, things, size))}.values())
-    asked_seen = views(features, [question.span for question in asked])
+    asked = tuple({q.rivals: q for q in reversed(queries(student, things, size))}.values())
+    asked_seen = views(features, [query.span for query in asked])
     return replace(found, captions=captions, asked=asked, asked_seen=asked_seen)
 
 

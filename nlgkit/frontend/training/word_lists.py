@@ -47,7 +47,7 @@ def parse_concept(text: str) -> Concept:
 
 def read_concepts(path: Path) -> Iterator[Concept]:
     for place, line in filled_lines(read_lines(path)):
-        if not line.lstrip().startswith("#"):
+        if not re.match(r'\s*#|"?kind"?[\t:,;]', line, re.IGNORECASE):  # a comment, or a header
             with located(path, place):
                 yield parse_concept(line)
 

@@ -33,7 +33,7 @@ DYES = dict.fromkeys(("white", "red", "green", "blue", "yellow", "orange", "pink
 }
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """One node. `owner` and `target` are indices of regions; the photo as a whole has neither."""
 
     rivals: Rivals
@@ -43,7 +43,7 @@ class Question(NamedTuple):
     subject: str = ""
 
 
-def questions(student: Student, regions: Sequence[Region], size: tuple[int, int]) -> list[Question]:
+def queries(student: Student, regions: Sequence[Region], size: tuple[int, int]) -> list[Query]:
     """All but the verbs whose object is a further noun, which is yet to be seen."""
     spans = {
         at: to_span(region.box, size)
@@ -52,18 +52,18 @@ def questions(student: Student, regions: Sequence[Region], size: tuple[int, int]
     }
     ranked = sorted(spans, key=lambda at: -area(spans[at]))
     large = [at for at in ranked if area(spans[at]) >= LEAST_AREA][:MOST_REGIONS]
-    found = [Question(("setting", "", ""), WHOLE), Question(("noun", "", ""), WHOLE)]
+    found = [Query(("setting", "", ""), WHOLE), Query(("noun", "", ""), WHOLE)]
     for at in large:
         noun = regions[at].noun
-        found += [Question((kind, noun, ""), spans[at], at) for kind in ("subtype", "action")]
-        found += [Question(("garment", "", ""), spans[at], at, subject=noun)] * (noun == "person")
+        found += [Query((kind, noun, ""), spans[at], at) for kind in ("subtype", "action")]
+        found += [Query(("garment", "", ""), spans[at], at, subject=noun)] * (noun == "person")
     verbs = (
-        Question(("verb", regions[a].noun, regions[b].noun), _union(spans[a], spans[b]), a, b)
+        Query(("verb", regions[a].noun, regions[b].noun), _union(spans[a], spans[b]), a, b)
         for a, b in permutations(ranked[: 3 * MOST_REGIONS], 2)
         if a in large and shared_area(widened(spans[a]), spans[b])
     )
-    found += [question for question in verbs if student.rivals(question.rivals)][:MOST_VERBS]
-    return [question for question in found if student.rivals(question.rivals)]
+    found += [query for query in verbs if student.rivals(query.rivals)][:MOST_VERBS]
+    return [query for query in found if student.rivals(query.rivals)]
 
 
 def with_sightings(
@@ -80,8 +80,8 @@ def with_sightings(
     `colours` has those of each large person's trunk.
     """
     regions = list(found)
-    asked = questions(student, regions, size)
-    spans = list(dict.fromkeys((WHOLE, *(question.span for question in asked))))
+    asked = queries(student, regions, size)
+    spans = list(dict.fromkeys((WHOLE, *(query.span for query in asked))))
     vectors = dict(zip(spans, student.project(views(features, spans)), strict=True))
     further: dict[str, float] = {}
     for (kind, of, object), span, owner, target, subject in asked:

@@ -55,4 +55,4 @@ def test_a_change_of_wording_counts_the_version_up():
     scenes = [scene_of("1", [triple_fact(("Acme", p, v))]) for p in predicates for v in values]
     scenes.append(parse_line("<<red,bus>,near,<person>>; <<blue,sky>,above,<trees>>", "1"))
     digest = hashlib.sha256(repr(list(map(sentences, scenes))).encode()).hexdigest()[:12]
-    assert (statements.WORDING, digest) == ("1-6e9b196e", "bc5250333b11")
+    assert (statements.WORDING, digest) == ("2-6e9b196e", "bc5250333b11")

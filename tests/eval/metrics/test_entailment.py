@@ -139,7 +139,7 @@ def test_a_text_longer_than_the_window_is_read_to_its_end():
 
 def test_the_signature_has_the_model_and_the_wording():
     signature = nlgkit.score(["A."], scenes=[scene(ACME)], metrics=BOTH)["fact-recall"].signature
-    assert f"|model:{DEBERTA}@a1508764|wording:1-" in signature
+    assert f"|model:{DEBERTA}@a1508764|wording:2-" in signature
 
 
 def test_a_model_with_other_labels_must_be_told_which(tmp_path):

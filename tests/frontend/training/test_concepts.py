@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -60,7 +62,7 @@ def test_wrong_words(text, message):
 
 
 def test_a_fault_in_a_list_names_its_line(tmp_path):
-    (tmp_path / "words.txt").write_text("# mine\nforklift\n\nplace:dock\n", encoding="utf-16")
+    (tmp_path / "words.txt").write_text("Kind,Word\nforklift\n\nplace:dock\n", encoding="utf-16")
     with pytest.raises(InputError, match=r"words\.txt.*line 4"):
         list(read_concepts(tmp_path / "words.txt"))
 
@@ -156,3 +158,22 @@ def test_wrong_calls(cli, tmp_path):
     assert "give captions" in cli("train", "concepts", "-o", tmp_path / "a.npz").err
     result = cli("parse", tmp_path, "--concepts", SHIPPED / "places.npz")
     assert result.status == 2
+
+
+@pytest.mark.usefixtures("neural")
+def test_a_model_that_stands_alone_learns_its_own_map(cli, photos, monkeypatch):
+    folder = photos(6)
+    rows = ({"id": f"{at:02}", "references": ["A tabby cat indoors."]} for at in range(6))
+    (folder / "references.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (folder / "actions.jsonl").write_text('{"id": "05", "split": "test", "relations": []}')
+    (folder / "05.jpg").write_text("a test row's photo is never read")
+    monkeypatch.setattr(teaching, "LEAST_PHOTOS", 5)
+    monkeypatch.setattr(teaching, "LEAST_MENTIONS", 1)
+    monkeypatch.setattr(teaching, "of_noun", lambda noun: "a thing")  # spares 95 texts
+    words = "--word", "setting:indoors", "--word", "setting:beach"
+    result = cli("train", "concepts", "--alone", *words, "--photos", folder, "-o", "own.npz")
+    assert result.status == 0, result.err
+    student = Student.load("own.npz")
+    assert not np.allclose(student.mean, SHIPPED_MODEL.mean)
+    scores = student.scores(("setting", "", ""), *np.zeros((2, teaching.AXES)))
+    assert scores["indoors"] > 0.9 > 0.1 > scores["beach"]

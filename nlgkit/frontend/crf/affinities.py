@@ -19,7 +19,7 @@ PSEUDO_PLACINGS = 3.0
 PLACINGS = ("in", "on", "at")
 
 
-class Company:
+class Affinities:
     """A word that was never counted, as a user's own may be, has a potential of 0."""
 
     def __init__(self, words: Words) -> None:
