@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -18,3 +20,12 @@ class Placement(NamedTuple):
 
 _USUAL = Placement()
 placement: ContextVar[Placement] = ContextVar("placement", default=_USUAL)
+
+
+@contextmanager
+def placed(where: Placement) -> Iterator[None]:
+    token = placement.set(where)
+    try:
+        yield
+    finally:
+        placement.reset(token)

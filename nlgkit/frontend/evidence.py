@@ -14,6 +14,9 @@ from nlgkit.scene import Box
 
 Scores = Mapping[str, float]
 
+# No weight lifts a lower score over silence, and only a node's best few labels have a chance.
+LEAST_SCORE, MOST_LABELS = 0.03, 4
+
 
 @dataclass(frozen=True, eq=False)
 class Region:
@@ -56,6 +59,12 @@ class Evidence:
     regions: tuple[Region, ...]
     pairs: tuple[Pair, ...]
     precision: str | None = None
+
+
+def contenders(scores: Scores) -> list[str]:
+    """The labels that a concept's node keeps, the best first."""
+    best = sorted(scores, key=lambda word: -scores[word])[:MOST_LABELS]
+    return [word for word in best if scores[word] >= LEAST_SCORE]
 
 
 def category(noun: str) -> str:

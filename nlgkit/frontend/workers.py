@@ -23,7 +23,7 @@ from nlgkit.frontend.outsiders import look_by_plugin
 from nlgkit.frontend.settings import Settings
 from nlgkit.frontend.vision.photo import decode_photo
 from nlgkit.models.machines import Cluster, FatalTask, usable_cores
-from nlgkit.placement import Placement, placement
+from nlgkit.placement import Placement, placed
 from nlgkit.progress import Progress
 
 _loading = threading.Lock()
@@ -50,12 +50,9 @@ class LocalWorkers:
     ) -> None:
         self.jobs = jobs or usable_cores()
         self._front_end = front_end
-        token = placement.set(Placement(settings.device, progress))
-        try:
-            with blaming(f"the front end {front_end.name} could not start:"):
-                front_end.start(settings)
-        finally:
-            placement.reset(token)
+        where = Placement(settings.device, progress)
+        with placed(where), blaming(f"the front end {front_end.name} could not start:"):
+            front_end.start(settings)
         self._limits = threadpool_limits(1)  # or numpy would start a thread a core in every job
 
     def look(self, file: BinaryIO, name: str) -> str:

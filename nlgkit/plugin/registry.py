@@ -25,7 +25,7 @@ from nlgkit.errors import (
     unknown,
 )
 from nlgkit.formats.text import PathLike
-from nlgkit.placement import Placement, placement
+from nlgkit.placement import Placement, placed
 from nlgkit.plugin import hooks
 from nlgkit.plugin.base import Generator, Metric, Planner, Reader
 from nlgkit.plugin.options import convert_options, options_of, parse_spec
@@ -144,13 +144,12 @@ class Registry:
         return spec.label, self._construct(cls, spec.name, convert_options(cls, spec))
 
     def _construct(self, cls: type[T], name: str, options: dict[str, Any]) -> T:
-        token, placed = _starting.set(self), placement.set(self._placement)
+        token = _starting.set(self)
         try:
-            with blaming(f"{name} could not start:"):
+            with placed(self._placement), blaming(f"{name} could not start:"):
                 return cls(**options)
         finally:
             _starting.reset(token)
-            placement.reset(placed)
 
     def _collect(self, hook: str, base: type) -> dict[str, Any]:
         found: dict[str, type] = {}

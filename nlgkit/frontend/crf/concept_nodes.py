@@ -14,10 +14,8 @@ from nlgkit.english.concepts import Concept, ConceptKind
 from nlgkit.frontend.crf import plausibility
 from nlgkit.frontend.crf.affinities import Affinities
 from nlgkit.frontend.crf.energy import NONE, Coupling, Node, Potentials, Trait
-from nlgkit.frontend.evidence import Evidence, Pair, Region, area, category, shared_area
+from nlgkit.frontend.evidence import Evidence, Pair, Region, area, category, contenders, shared_area
 
-# No weight lifts a lower score over silence, and only a node's best few labels have a chance.
-LEAST_SCORE, MOST_LABELS = 0.03, 4
 # Only a thing of this share of the largest one's area has a say in the setting.
 PROMINENT = 0.25
 # A subtype or a verb's object that is not there makes its word false too. These are a thing's
@@ -168,8 +166,7 @@ class _ConceptNodes:
         text: Callable[[str, str], float],
         target: int | None = None,
     ) -> Node | None:
-        best = sorted(scores, key=lambda word: -scores[word])[:MOST_LABELS]
-        if not (words := [word for word in best if scores[word] >= LEAST_SCORE]):
+        if not (words := contenders(scores)):
             return None
         image = np.log([1.0, *(scores[word] for word in words)])
         self.traits.append(Trait(kind, owner, target, (NONE, *words), image))

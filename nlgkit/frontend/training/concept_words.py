@@ -16,7 +16,7 @@ from nlgkit.english import index
 from nlgkit.english.concepts import Concept
 from nlgkit.english.dictionary import holds
 from nlgkit.frontend.concepts import Words
-from nlgkit.frontend.training.syntax import child_of, meant_noun, subject_of
+from nlgkit.frontend.training.syntax import BESIDE, child_of, meant_noun, subject_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -36,7 +36,6 @@ _PLACING = {"in": "in", "through": "in", "into": "in", "inside": "in", "at": "at
 }  # fmt: skip
 # What may follow a verb between two nouns. "Standing next to" is an action and a preposition.
 _GOVERNED = ("on", "in", "at", "with", "over", "into")
-_BESIDE = ("front", "side", "edge")  # "sitting in front of" is not "sitting in"
 
 
 @dataclass
@@ -88,7 +87,7 @@ def _nouns(captions: list[_CaptionWords], scale: float) -> dict[str, Concept]:
             return Concept("subtype", word, _subtypes()[word])
         if word in english.PLACES:
             return Concept("setting", word)
-        if {word, first} & _listed("vague") or word in (*english.NOUNS, *english.STUFF):
+        if {word, first} & _listed("vague") or word in english.NOUNS:
             return None
         if first and (named[word] < scale * LEAST_COMPOUND or first in english.MODIFIERS):
             return None
@@ -226,11 +225,7 @@ def _verb_phrases(verb: Token) -> Iterator[tuple[str, tuple[str, ...]]]:
         yield word, ()
     link = verb.nbor() if verb.i + 1 < len(verb.doc) else verb
     object = child_of(link, "pobj") if link.lower_ in _GOVERNED else None
-    if (
-        object is not None
-        and object.lower_ not in _BESIDE
-        and (names := _names(meant_noun(object)))
-    ):
+    if object is not None and object.lower_ not in BESIDE and (names := _names(meant_noun(object))):
         yield _RULES["same"].get(phrase := f"{word} {link.lower_}", phrase), names
 
 

@@ -17,7 +17,7 @@ from nlgkit.errors import InputError
 from nlgkit.formats.corpus import read_corpus
 from nlgkit.formats.text import filled_lines, read_lines
 from nlgkit.frontend.crf.priors import AND, Counts, Frequencies, Mix, Priors, PriorTables
-from nlgkit.frontend.training.syntax import child_of, meant_noun, subject_of
+from nlgkit.frontend.training.syntax import BESIDE, child_of, meant_noun, subject_of
 from nlgkit.models.parser import parse_lines
 from nlgkit.progress import Progress
 
@@ -103,7 +103,6 @@ def _commonest(adjectives: Frequencies) -> Frequencies:
 _IMPLIED = {"at": "near", "behind": "near", "along": "near", "outside": "near"} | {
     "down": "on", "onto": "on", "through": "in", "into": "in",
 }  # fmt: skip
-_BESIDE = {"front", "side", "edge"}  # "in front of a bus" is near it, not in it
 _VERBS = {"ride": "on", "straddle": "on", "mount": "on", "hold": "near", "pet": "near"}
 _NOMINAL = ("NOUN", "PROPN")
 
@@ -153,7 +152,7 @@ def _link(token: Token) -> tuple[Token, str, Token] | None:
             word, head = phrase, head.head
         elif token.lower_ == "at" and head.lemma_ in ("look", "stare", "smile", "point"):
             return None
-        if word and object.lower_ in _BESIDE:
+        if word and object.lower_ in BESIDE:
             word = "near"
         subject = _placed(head)
     elif token.pos_ == "VERB" and (word := _VERBS.get(token.lemma_)):

@@ -26,7 +26,7 @@ from nlgkit.frontend.vision.student import CUES, Student, views, widened
 from nlgkit.models import Pretrained
 from nlgkit.models.clip import SIGLIP, pixel_vectors, text_vectors
 from nlgkit.models.inference import Inference, local_model
-from nlgkit.placement import Placement, placement
+from nlgkit.placement import Placement, placed
 from nlgkit.progress import Progress
 
 AXES = 320
@@ -85,11 +85,8 @@ class Teacher:
     @classmethod
     def named(cls, name: str | None, settings: Settings, progress: Progress) -> Teacher:
         s = settings
-        token = placement.set(Placement(s.device, progress, s.jobs, s.scheduler, s.cache))
-        try:
+        with placed(Placement(s.device, progress, s.jobs, s.scheduler, s.cache)):
             return cls(local_model(name or SIGLIP, None))
-        finally:
-            placement.reset(token)
 
     def of_words(self, words: Words, first: int = 0) -> Floats:
         """The rows of a student's `texts`, from `first` on."""

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
+# "In front of a bus" is near it, not in it.
+BESIDE = {"front", "side", "edge"}
 # "A herd of sheep" and "on top of a table" speak of the noun after "of".
 _PARTS = {"group", "herd", "flock", "pair", "bunch", "row", "lot", "number", "team", "body"} | {
     "top", "middle", "back", "patch", "slice", "piece", "plate", "front", "side", "edge",

@@ -13,7 +13,7 @@ from nlgkit.english.vocabulary import COLOURS
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend.model_files import Arrays, load_arrays
 from nlgkit.frontend.vision.dino import FEATURES
-from nlgkit.frontend.vision.grid import Floats, Span, centrality, cover, sigmoid, unit
+from nlgkit.frontend.vision.grid import Floats, Span, centrality, cover, grown, sigmoid, unit
 from nlgkit.frontend.vision.photo import Pixels
 
 # Telling an object from its background within its box: by its noun, then by likeness.
@@ -34,7 +34,7 @@ class Figures:
     def find(self, grid: Floats, span: Span, noun: str | None) -> Floats:
         """How much of each patch is the object's own: 0 outside its box."""
         inside = cover(span, grid.shape)
-        near = cover(_grown(span), grid.shape) > 0
+        near = cover(grown(span, MARGIN), grid.shape) > 0
         patches, share = grid[near], inside[near]
         guess = centrality(span, grid.shape)[near] * share
         if noun in self.nouns:
@@ -52,11 +52,6 @@ def _like_figure(patches: Floats, guess: Floats) -> Floats:
     axis = figure - ground
     position = (patches - ground) @ axis / max(axis @ axis, 1e-6)
     return sigmoid(SHARPNESS * ((position + guess) / 2 - 0.5))
-
-
-def _grown(span: Span) -> Span:
-    x, y = MARGIN * (span[2] - span[0]), MARGIN * (span[3] - span[1])
-    return span[0] - x, span[1] - y, span[2] + x, span[3] + y
 
 
 # The colours of an object's own pixels, as a soft histogram in CIE Lab.

@@ -24,6 +24,12 @@ def to_box(span: Span, size: tuple[int, int]) -> Box:
     return x0, y0, x1, y1
 
 
+def grown(span: Span, margin: float) -> Span:
+    """With this share of its sides added all round. It may then reach outside the photo."""
+    x, y = margin * (span[2] - span[0]), margin * (span[3] - span[1])
+    return span[0] - x, span[1] - y, span[2] + x, span[3] + y
+
+
 def bounds(mask: Mask) -> Span:
     """The smallest span that holds a mask, which must not be empty."""
     rows, columns = np.nonzero(mask)

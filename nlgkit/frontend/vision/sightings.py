@@ -8,7 +8,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from nlgkit.english import NOUNS
-from nlgkit.frontend.evidence import Region, area, category, shared_area
+from nlgkit.frontend.evidence import Region, area, category, contenders, shared_area
 from nlgkit.frontend.vision.dino import Features
 from nlgkit.frontend.vision.grid import WHOLE, Span, to_span
 from nlgkit.frontend.vision.student import Rivals, Student, views, widened
@@ -17,8 +17,6 @@ from nlgkit.frontend.vision.student import Rivals, Student, views, widened
 LEAST_AREA = 0.02
 MOST_REGIONS = 8  # the largest; this bounds the cost of a crowded photo
 MOST_VERBS = 12
-# The scores that are kept of a node.
-LEAST_SCORE, MOST_LABELS = 0.03, 4
 # From this score, a further noun is taken for the narrower name of a detected thing.
 NAMED = 0.2
 # An animal whose box is this much wider than high is not sitting.
@@ -138,8 +136,7 @@ def _dyed(garments: Mapping[str, float], colours: Mapping[str, float]) -> dict[s
 
 
 def best_few(scores: Mapping[str, float]) -> dict[str, float]:
-    ranked = sorted(scores, key=lambda word: -scores[word])[:MOST_LABELS]
-    return {word: round(scores[word], 4) for word in ranked if scores[word] >= LEAST_SCORE}
+    return {word: round(scores[word], 4) for word in contenders(scores)}
 
 
 def _union(a: Span, b: Span) -> Span:

@@ -21,7 +21,7 @@ from nlgkit.frontend.concepts import Words
 from nlgkit.frontend.evidence import area
 from nlgkit.frontend.model_files import Arrays, Layout, load_arrays
 from nlgkit.frontend.vision.dino import FEATURES, Features
-from nlgkit.frontend.vision.grid import Floats, Span, centrality, cover, unit
+from nlgkit.frontend.vision.grid import Floats, Span, centrality, cover, grown, unit
 from nlgkit.frontend.vision.things import unit_rows
 
 MARGIN = 0.15  # of its sides, round a box: what a thing does shows in what it touches
@@ -51,8 +51,8 @@ _LAYOUT: Layout = {
 
 
 def widened(span: Span) -> Span:
-    x, y = MARGIN * (span[2] - span[0]), MARGIN * (span[3] - span[1])
-    return max(span[0] - x, 0), max(span[1] - y, 0), min(span[2] + x, 1), min(span[3] + y, 1)
+    x0, y0, x1, y1 = grown(span, MARGIN)
+    return max(x0, 0), max(y0, 0), min(x1, 1), min(y1, 1)
 
 
 def views(features: Features, spans: Sequence[Span]) -> Floats:
@@ -104,18 +104,18 @@ class Student:
 
     def likeness(self, vectors: Floats, nouns: Sequence[str]) -> Floats:
         """[vectors, nouns]. Some texts are like every photo, and half of that is taken off."""
-        rows = [self._row(noun) for noun in nouns]
+        rows = [self._rows[noun] for noun in nouns]
         return _SCALE * (vectors @ self.texts[rows].T + self.offsets[rows] / 2)
 
     def kinship(self, noun: str, other: str) -> float:
         """How alike two nouns look, from -1 to 1."""
-        a, b = (self.texts[self._row(word)] - self._plain for word in (noun, other))
+        a, b = (self.texts[self._rows[word]] - self._plain for word in (noun, other))
         return float(unit(a * self.spread) @ unit(b * self.spread))
 
     def cues(self, key: Rivals, vector: Floats, whole: Floats, subject: str = "") -> Floats:
         """[rivals, `CUES`]. Each is set against the bare nouns that it is said of."""
         rows = self._groups[key][1]
-        bare = [self._row(noun) for noun in (subject or key[1], key[2]) if noun]
+        bare = [self._rows[noun] for noun in (subject or key[1], key[2]) if noun]
         texts, offsets = self.texts[rows], self.offsets[rows]
         if bare:
             texts, offsets = texts - self.texts[bare].mean(0), offsets - self.offsets[bare].mean()
@@ -135,9 +135,6 @@ class Student:
         odds = np.exp(logits - (top := max(logits.max(), 0)))
         chances = odds / (odds.sum() + np.exp(-top))
         return dict(zip(self.rivals(key), chances.tolist(), strict=True))
-
-    def _row(self, noun: str) -> int:
-        return self._rows[noun]
 
     @cached_property
     def _rows(self) -> dict[str, int]:
