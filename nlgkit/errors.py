@@ -82,6 +82,16 @@ def blaming(lead: str, *passed: type[Exception]) -> Iterator[None]:
         raise PluginError(f"{lead} {explain(error)}") from error
 
 
+@contextmanager
+def interruptible(where: str) -> Iterator[None]:
+    """Notes on a Ctrl-C what was running, in words that follow "Interrupted"."""
+    try:
+        yield
+    except KeyboardInterrupt as stop:
+        stop.add_note(where)
+        raise
+
+
 def unknown(kind: str, value: str, choices: Iterable[str]) -> str:
     """A message that gives the bad value, the likely fix and the valid choices."""
     from difflib import get_close_matches

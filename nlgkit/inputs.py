@@ -37,6 +37,7 @@ class Source(NamedTuple):
     paths: tuple[Path, ...] = ()
     #: As in `Keyed`.
     keys: Mapping[str, Mapping[str, str]] = {}
+    categories: Mapping[str, str] = {}
 
 
 def load(
@@ -124,11 +125,12 @@ def _read(cls: type[Reader], file: Given) -> Source:
     path, reading = Path(file), file.reading
     tokenize = cls.tokenize
     keys: Mapping[str, Mapping[str, str]] = {}
+    categories: Mapping[str, str] = {}
     with guarded(cls, path):
         if cls in (Text, WebNLG):
             facts = (open_triples if cls is Text else open_webnlg)(file)
             found, texts, keys = _checked(facts.scenes, path), facts.references, facts.keys
-            tokenize = tokenize or facts.tokenize
+            tokenize, categories = tokenize or facts.tokenize, facts.categories
         else:
             reading.layout, reading.id = f"by the reader {cls.name}", "the reader's"
             reader = cls()
@@ -149,7 +151,8 @@ def _read(cls: type[Reader], file: Given) -> Source:
                 yield _with_photo_found(scene, path.parent)
         tell(reading)
 
-    return Source(scenes(), references, tokenize, (path,) if file.data is None else (), keys)
+    paths = (path,) if file.data is None else ()
+    return Source(scenes(), references, tokenize, paths, keys, categories)
 
 
 def _checked(scenes: Iterable[object], path: Path | None) -> Iterator[Scene]:

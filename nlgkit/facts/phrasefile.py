@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from nlgkit.facts.phrases import LIST_OF, Being, Names, Phrases, PredicateUsage,
 from nlgkit.facts.wording import Wording
 from nlgkit.formats.files import write_text
 from nlgkit.formats.records import brief, check_format
-from nlgkit.formats.text import read_text, straighten
+from nlgkit.formats.text import read_toml, straighten
 
 if TYPE_CHECKING:
     from nlgkit.facts.joined import Joined
@@ -57,7 +56,7 @@ def load_phrases(path: str | os.PathLike[str] | None = None) -> Phrases:
     """The phrases in a file; with no file, phrases that word everything by rule."""
     if path is None:
         return Phrases()
-    document = _parse(read_text(path), path)
+    document = read_toml(path, "a phrases file")
     check_format(document.get("format", FORMAT), FORMAT, path)
     place = None
     try:
@@ -94,16 +93,6 @@ def save_phrases(phrases: Phrases, path: str | os.PathLike[str]) -> None:
         lines += ["", _LANGUAGE_HEADER, "[language]", f"weight = {language.weight}"]
         lines += [f"arpa = '''\n{language.arpa}'''"]
     write_text(path, "\n".join(lines) + "\n")
-
-
-def _parse(text: str, path: str | os.PathLike[str]) -> dict[str, Any]:
-    try:
-        try:
-            return tomllib.loads(text)
-        except tomllib.TOMLDecodeError:
-            return tomllib.loads(straighten(text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not a phrases file, which is TOML: {error}", path) from None
 
 
 def _usage(predicate: str, table: dict[str, Any]) -> PredicateUsage:

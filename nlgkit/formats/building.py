@@ -26,6 +26,8 @@ class Facts(NamedTuple):
     keys: Mapping[str, Mapping[str, str]] = {}
     #: Whether the file is one of scenes, which open unchanged.
     stored: bool = False
+    #: By scene id, where the file sorts its items into categories.
+    categories: Mapping[str, str] = {}
 
 
 class Node(NamedTuple):

@@ -87,7 +87,10 @@ def record_facts(records: Records, field: str, file: Given) -> Facts:
     firsts = one_each(rows, ids, lambda record: compose(str(record.get(field))), file)
     items = ((place, id, record.get(field)) for place, id, record in firsts)
     scenes = _triple_scenes(items, file) if are_triples else slot_scenes(items, file)
-    return Facts(scenes, references_of(rows, ids, texts, records.cells, file), "13a")
+    references = references_of(rows, ids, texts, records.cells, file)
+    kind = first_named(rest, ("category", "domain"))
+    kinds = (text_of(record.get(kind)) for _, record in rows) if kind else ()
+    return Facts(scenes, references, "13a", categories=dict(zip(ids, kinds, strict=False)))
 
 
 def references_of(

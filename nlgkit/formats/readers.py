@@ -106,7 +106,11 @@ def _open_text(lines: Iterator[str], file: Given) -> Facts:
 
 def _with_texts(entries: Iterable[Entry]) -> Facts:
     entries = list(entries)
-    return Facts((e.scene for e in entries), {e.scene.id: e.references for e in entries})
+    return Facts(
+        (entry.scene for entry in entries),
+        {entry.scene.id: entry.references for entry in entries},
+        categories={entry.scene.id: entry.category for entry in entries if entry.category},
+    )
 
 
 def _present(facts: Facts, file: Given) -> Facts:

@@ -44,6 +44,20 @@ def compose(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def read_toml(path: PathLike, what: str) -> dict[str, Any]:
+    """`what` is the kind of file, for the message. A word processor may have curled the quotes."""
+    import tomllib
+
+    text = read_text(path)
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(straighten(text))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not {what}, which is TOML: {error}", path) from None
+
+
 def straighten(text: str) -> str:
     """Undo a word processor's curly quotes and no-break spaces."""
     return text.translate(_STRAIGHT)

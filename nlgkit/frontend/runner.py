@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nlgkit.errors import Failure, InputError
+from nlgkit.errors import Failure, InputError, interruptible
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend.base import Chosen
 from nlgkit.frontend.cache import PhotoCache, decode
@@ -78,7 +78,9 @@ def _gather(
     prepositions = Prepositions(settings.prepositions)
     with closing(_Run(chosen, settings, progress)) as run:
         results = run.look_at_all(photo.path for photo in photos)
-        for done, (photo, result) in enumerate(zip(photos, results, strict=True), 1):
+        for done, photo in enumerate(photos, 1):
+            with interruptible(f"in the front end {chosen.front_end.name}, on {photo.path}"):
+                result = next(results)
             if progress is not None:
                 progress("Parsing photos", done, len(photos))
             if isinstance(result, Scene):

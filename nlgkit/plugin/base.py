@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
 
-from nlgkit.errors import PluginError
+from nlgkit.errors import PluginError, interruptible
 from nlgkit.scene import Scene
 
 if TYPE_CHECKING:
@@ -123,8 +123,12 @@ class Metric:
 
     def statistics(self, texts: Sequence[str], corpus: Corpus) -> ArrayLike:
         """One row of numbers an item, all of one length, which make sense when added up."""
-        values = (self.score(text, item) for text, item in zip(texts, corpus.items, strict=True))
-        return [(0.0, 0.0) if value is None else (value, 1.0) for value in values]
+        rows = []
+        for text, item in zip(texts, corpus.items, strict=True):
+            with interruptible(f"on item {item.id!r}"):
+                value = self.score(text, item)
+            rows.append((0.0, 0.0) if value is None else (value, 1.0))
+        return rows
 
     def combine(self, totals: Sequence[float]) -> float:
         """The score of any set of items, from the sum of their rows."""

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from nlgkit.errors import UsageError, blaming, unknown
+from nlgkit.errors import UsageError, blaming, interruptible, unknown
 from nlgkit.formats.given import Given
 from nlgkit.formats.options import words
 from nlgkit.formats.readings import listed
-from nlgkit.formats.text import suffix
+from nlgkit.formats.text import PathLike, suffix
 from nlgkit.plugin.base import Reader
+from nlgkit.plugin.calling import staying
 from nlgkit.plugin.registry import BUILT_IN, Registry
 
 Method = Literal["read", "outputs", "references"]
@@ -34,8 +36,8 @@ def claimant(registry: Registry, file: Given, method: Method) -> type[Reader] | 
     asked = [
         cls for cls in able if _defines(cls, "recognizes") and (path.is_file() or path.is_dir())
     ]
-    fitting = [cls for cls in asked if not cls.suffixes or ending in _suffixes(cls)]
-    if len(sure := [cls for cls in fitting if _recognizes(cls, path)]) > 1:
+    fitting = [cls for cls in asked if offered(cls, file)]
+    if len(sure := [cls for cls in fitting if recognizes(cls, path)]) > 1:
         cause = (
             f"the readers {listed([cls.name for cls in sure])} each claim it; choose, as in {{}}"
         )
@@ -51,8 +53,18 @@ def claimant(registry: Registry, file: Given, method: Method) -> type[Reader] | 
     return blind[-1] if blind else None
 
 
-def guarded(cls: type[Reader], path: object) -> AbstractContextManager[None]:
-    return blaming(f"{path}: the reader {cls.name} failed:", MemoryError)
+@contextmanager
+def guarded(cls: type[Reader], path: object) -> Iterator[None]:
+    with (
+        staying(),
+        interruptible(f"in the reader {cls.name}, on {path}"),
+        blaming(f"{path}: the reader {cls.name} failed:", MemoryError),
+    ):
+        yield
+
+
+def offered(cls: type[Reader], path: PathLike) -> bool:
+    return not cls.suffixes or suffix(path) in _suffixes(cls)
 
 
 def _defines(cls: type[Reader], method: str) -> bool:
@@ -64,7 +76,7 @@ def _suffixes(cls: type[Reader]) -> set[str]:
     return {"." + ending.lower().lstrip(".") for ending in cls.suffixes}
 
 
-def _recognizes(cls: type[Reader], path: Path) -> bool:
+def recognizes(cls: type[Reader], path: Path) -> bool:
     # Every file is offered, so one that is no text must not count as the reader's fault.
     with guarded(cls, path):
         try:

@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from nlgkit.errors import UsageError, unknown
 from nlgkit.formats.given import split_options
-from nlgkit.formats.options import parse_options
+from nlgkit.formats.options import parse_options, words
 
 _SPEC = re.compile(r"(?:([^=:]+)=)?([^=:,]+)(?::(.*))?", re.DOTALL)
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
@@ -29,6 +29,11 @@ class Spec(NamedTuple):
     label: str
     name: str
     options: Mapping[str, str]
+
+    def written(self) -> str:
+        """Without its label, as `parse_spec` reads it back."""
+        options = ",".join(words(*option) for option in self.options.items())
+        return f"{self.name}:{options}" if options else self.name
 
 
 class Option(NamedTuple):

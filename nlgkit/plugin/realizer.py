@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nlgkit.errors import PluginError, blaming
 from nlgkit.plugin.base import Generator, Planner
+from nlgkit.plugin.calling import call
 from nlgkit.plugin.registry import installed
 from nlgkit.scene import Scene
 
@@ -55,9 +57,11 @@ class Realizer(Generator):
         from nlgkit.discourse import Plan
 
         name = getattr(self.planner, "name", type(self.planner).__name__)
-        plan = None
+        ask, plan = partial(call, self.planner, f"in the planner {name}"), None
         with blaming(f"in the planner {name},"):
-            for plan in self.planner.plans(scene, self.phrases):
+            offered = ask(lambda: iter(self.planner.plans(scene, self.phrases)))
+            while found := ask(lambda: list(islice(offered, 1))):
+                [plan] = found
                 if not isinstance(plan, Plan):
                     kind = type(plan).__name__
                     raise PluginError(f"the planner {name} returned {kind}, not a Plan")

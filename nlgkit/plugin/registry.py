@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from functools import cache, cached_property, partial
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import pluggy
 
@@ -28,6 +28,7 @@ from nlgkit.formats.text import PathLike
 from nlgkit.placement import Placement, placed
 from nlgkit.plugin import hooks
 from nlgkit.plugin.base import Generator, Metric, Planner, Reader
+from nlgkit.plugin.calling import call, inherit_folder
 from nlgkit.plugin.options import convert_options, options_of, parse_spec
 from nlgkit.progress import Progress
 from nlgkit.scene import Scene
@@ -43,6 +44,10 @@ GeneratorLike = str | Generator | type[Generator] | Callable[[Scene], str]
 
 # The order of the built-in rows in a table: the paper's first, the bare words last.
 _ORDER = ("glue", "template", "simplenlg", "compose", "triples")
+
+#: A realizer is a generator to the registry.
+Kind = Literal["generator", "realizer", "planner", "metric", "reader", "front-end"]
+_KINDS = {"realizer": "generators", "front-end": "front_ends"}
 
 
 class Registry:
@@ -84,6 +89,10 @@ class Registry:
         from nlgkit.frontend.base import FrontEnd
 
         return self._collect("nlgkit_front_ends", FrontEnd)
+
+    def of_kind(self, kind: Kind) -> Mapping[str, type]:
+        found: Mapping[str, type] = getattr(self, _KINDS.get(kind, f"{kind}s"))
+        return found
 
     def default_generators(self) -> list[str]:
         """Those that compete when the user names none: all that can start without options."""
@@ -147,7 +156,7 @@ class Registry:
         token = _starting.set(self)
         try:
             with placed(self._placement), blaming(f"{name} could not start:"):
-                return cls(**options)
+                return call(cls, f"in the start of {name}", partial(cls, **options), makes=True)
         finally:
             _starting.reset(token)
 
@@ -157,7 +166,7 @@ class Registry:
         for implementation in getattr(self._manager.hook, hook).get_hookimpls():
             origin = self._plugin_origins[implementation.plugin_name]
             try:
-                offered = implementation.function()
+                offered = call(implementation.plugin, f"in {origin}", implementation.function)
                 if offered is None or isinstance(offered, type | base):
                     raise PluginError(f"{hook} must return a list of classes, not {offered!r}")
                 classes = list(offered)
@@ -170,6 +179,7 @@ class Registry:
                 else:
                     found[cls.name] = cls
                     self.origins[cls] = origin
+                    inherit_folder(cls, implementation.plugin)
         return found
 
     def _fault(self, cls: Any, base: type, taken: dict[str, type]) -> str | None:
@@ -236,7 +246,8 @@ def _load_plugins(
     problems = []
     for number, (origin, load) in enumerate([*_installed(), *_files(files)]):
         try:
-            plugin = load()
+            where = "in the start-up" if origin == BUILT_IN else f"in the import of {origin}"
+            plugin = call(None, where, load, makes=True)
             if not manager.is_registered(plugin):
                 origins[str(number)] = origin
                 manager.register(plugin, str(number))

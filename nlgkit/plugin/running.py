@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError
 from nlgkit.plugin.base import Generator
+from nlgkit.plugin.calling import call
 from nlgkit.scene import Scene
 
 
@@ -25,7 +27,10 @@ def run_generator(label: str, generator: Generator, scenes: Iterable[Scene]) -> 
     size = generator.batch_size if isinstance(generator.batch_size, int) else 1
     remaining = iter(scenes)
     while batch := list(islice(remaining, max(size, 1))):
-        for scene, result in zip(batch, _attempt(generator, batch), strict=True):
+        more = f" and {len(batch) - 1:,} more" if batch[1:] else ""
+        where = f"in the generator {label}, on item {batch[0].id!r}{more}"
+        results = call(generator, where, partial(_attempt, generator, batch))
+        for scene, result in zip(batch, results, strict=True):
             if isinstance(result, str):
                 yield Output(scene.id, str(result))
                 continue

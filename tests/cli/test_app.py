@@ -99,7 +99,8 @@ def test_a_closed_pipe_ends_quietly(running):
 @linux
 def test_ctrl_c_ends_without_a_traceback(running):
     running.send_signal(signal.SIGINT)
-    assert (running.communicate()[1], running.returncode) == (b"Interrupted.\n", 130)
+    [said] = running.communicate()[1].splitlines()
+    assert (said[:11], running.returncode) == (b"Interrupted", 130)
 
 
 @linux

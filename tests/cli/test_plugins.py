@@ -187,6 +187,38 @@ def test_a_new_package_passes_its_own_tests(cli, tmp_path):
     assert "already exists" in cli("plugins", "new", "my-rules", "-o", folder).err
 
 
+@pytest.mark.parametrize("kind", ["realizer", "planner", "metric", "reader", "front-end"])
+def test_a_new_plugin_of_any_kind_passes_its_check(cli, tmp_path, kind):
+    assert cli("plugins", "new", "mine", "--kind", kind, "-o", tmp_path / "p").status == 0
+    sample = ["--file", tmp_path / "p/tests/sample.mine"] * (kind == "reader")
+    result = cli("plugins", "check", "mine", "--plugin", tmp_path / "p/nlgkit_mine.py", *sample)
+    assert (result.status, result.out.count("ok  ") > 2) == (0, True), result.err
+
+
+@pytest.mark.parametrize(
+    ("base", "hook", "body", "check"),
+    [
+        ("Metric", "metrics", "def score(self, text, item): return 1 / len(text)", "empty texts"),
+        ("Planner", "planners", "def plan(self, scene, phrases): return None", "a crowd"),
+        ("Reader", "readers", "def recognizes(self, path): return True", "it leaves other files"),
+    ],
+)
+def test_the_check_finds_faults_in_every_kind(cli, plugin, base, hook, body, check):
+    path = plugin(f"""
+import nlgkit
+
+class Mine(nlgkit.{base}):
+    name, suffixes = "mine", [".mine"]
+    def read(self, path): return []
+    {body}
+
+@nlgkit.hookimpl
+def nlgkit_{hook}(): return [Mine]
+""")
+    result = cli("plugins", "check", "mine", "--plugin", path)
+    assert (result.status, f"FAILED  {check}" in result.out) == (1, True)
+
+
 @pytest.mark.parametrize("name", ["../out", "9lives", "glue"])
 def test_a_new_package_needs_a_usable_name(cli, tmp_path, name):
     assert cli("plugins", "new", name, "-o", tmp_path / "p").status == 2
