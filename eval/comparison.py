@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Any, Literal, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nlgkit.errors import Failure, UsageError, unknown
 from nlgkit.formats.readings import Reading
 from nlgkit.formats.text import PathLike
 from nlgkit.plugin.base import Item
-from nlgkit.progress import Progress
+from nlgkit.plugin.options import Spec
+from nlgkit.progress import Progress, hearing
 
 #: Start and end, in characters, and `exact`, `synonym`, `unsupported` or `contradicted`.
 Mark = tuple[int, int, str]
@@ -82,11 +84,51 @@ class PairedTest:
 
 @dataclass(frozen=True)
 class Unbeaten:
-    """A system that does no better on a metric than a control which states no fact."""
+    """A system that is not shown to be better on a metric than a control which states no fact."""
 
     system: str
     control: str
     metric: str
+
+
+@dataclass(frozen=True)
+class SystemOrigin:
+    """How a generator was entered, so that it can be named again beside later ones. No secrets."""
+
+    #: None for an object from Python.
+    spec: Spec | None
+    #: Whether its name is the user's own.
+    named: bool
+    #: The defaults of the options that the spec leaves out.
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    #: Its planner and its realizer, each with the options that are not at their defaults.
+    stages: tuple[Spec, Spec] | None = None
+    #: The run's predicates that its phrases file words.
+    knows: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class MetricNote:
+    about: str = ""
+    #: Equal in two runs only if the metric's code, files and settings are.
+    identity: str | None = None
+    #: Whether it is a plain mean, so that its statistics can be read without it.
+    is_mean: bool = False
+
+
+@dataclass(frozen=True)
+class Making:
+    """What a run keeps so that it can be added to and repeated."""
+
+    #: As in `recipe.toml`, with whole paths. Empty for a run from before there were recipes.
+    recipe: Mapping[str, Any] = field(default_factory=dict)
+    metrics: Mapping[str, MetricNote] = field(default_factory=dict)
+    #: The ids of the input and its other keys, by which a later file of outputs is matched.
+    matching: Mapping[str, Any] = field(default_factory=dict)
+    #: The predicates that the user called seen, if any were.
+    seen: Sequence[str] | None = None
+    #: The user's category for each item that has one, by id.
+    categories: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -113,6 +155,19 @@ class SystemRow:
     facts: Mapping[str, int | str] = field(default_factory=dict)
     #: For each item, the facts that `fact-recall` does not find in the text. Empty without it.
     missing: Sequence[Sequence[Sequence[str]]] = ()
+    #: As `bucket_scores`, for each of the run's `breakdowns`.
+    breakdown_scores: Sequence[Mapping[str, Sequence[float | None]]] = ()
+    origin: SystemOrigin | None = None
+    #: Why its texts seem to be the wrong ones. Empty if they do not, and None until it is known.
+    suspicion: str | None = None
+    #: By metric, a row of numbers an item. `evaluate` does not measure again what is here.
+    statistics: Mapping[str, NDArray[np.float64]] = field(default_factory=dict, compare=False)
+
+    def rounded(self, metrics: Iterable[str], digits: int) -> list[list[float | None]]:
+        """For each item, its scores by these metrics."""
+        table = np.array([self.item_scores[metric] for metric in metrics], dtype=np.float64)
+        table = table.reshape(-1, len(self.texts)).T.round(digits)
+        return list(np.where(np.isnan(table), np.array(None), table).tolist())
 
 
 @dataclass(frozen=True)
@@ -121,6 +176,7 @@ class Buckets:
 
     by: str
     members: Mapping[str, Sequence[int]]
+    note: str = ""
 
 
 class Presenting(Protocol):
@@ -129,7 +185,9 @@ class Presenting(Protocol):
     def warnings(self, run: Comparison) -> list[str]: ...
     def text(self, run: Comparison) -> str: ...
     def html(self, run: Comparison, remarks: Sequence[str]) -> str: ...
-    def table(self, run: Comparison, format: str) -> str: ...
+    def table(
+        self, run: Comparison, format: str, rows: Iterable[str], columns: Iterable[str]
+    ) -> str: ...
     def save(self, run: Comparison, folder: Path, progress: Progress | None) -> Path: ...
 
 
@@ -165,6 +223,13 @@ class Comparison:
     suspicions: tuple[str, ...] = ()
     #: Whether texts and references were scored in lower case.
     lowercase: bool = False
+    #: The items by predicate, by category and so on. An item may be in several groups.
+    breakdowns: Sequence[Buckets] = ()
+    #: Sentences on the run folder and on earlier runs: what was dropped, renamed or has changed.
+    notices: tuple[str, ...] = ()
+    _making: Making = field(default_factory=Making)
+    #: Whether the rows and the metrics are in an order that the user chose.
+    _is_ordered: bool = False
     _presenter: Presenting | None = None
 
     @cached_property
@@ -204,13 +269,22 @@ class Comparison:
             raise UsageError(unknown("system", name, names))
         return self.paired.get((metric, one, other))
 
-    def table(self, format: Literal["markdown", "latex", "csv"] = "markdown") -> str:
-        """The leaderboard."""
-        return self._present.table(self, format)
+    def table(
+        self,
+        format: Literal["markdown", "latex", "csv"] = "markdown",
+        *,
+        rows: Iterable[str] = (),
+        columns: Iterable[str] = (),
+    ) -> str:
+        """The leaderboard, or only these systems and metrics, in this order. `*` is a wildcard."""
+        return self._present.table(self, format, rows, columns)
 
     def save(self, folder: PathLike, *, progress: Progress | None = None) -> Path:
         """Write the run folder, and return the path of its report."""
-        self.report = self._present.save(self, Path(folder), progress)
+        said: list[str] = []
+        with hearing(said.append):
+            self.report = self._present.save(self, Path(folder), progress)
+        self.notices += tuple(said)
         return self.report
 
     def __str__(self) -> str:
@@ -248,7 +322,7 @@ class Comparison:
             for system, control, metric in product(self.systems, blind, metrics)
             if (own := system.scores[metric].score) is not None
             and (other := control.scores[metric].score) is not None
-            and own <= other
+            and (own <= other or not self._differ(metric, system.name, control.name))
             and not (control.name == BARE_NAMES and control.scores[metric]._is_of(*_WON_BY_NAMES))
         )
 
@@ -277,11 +351,25 @@ class Comparison:
     @cached_property
     def headline(self) -> str | None:
         """The metric that orders the leaderboard."""
+        if self._is_ordered:
+            return next(iter(self.defined), None)
         usual = WEBNLG_HEADLINES if self.tokenizer in ("13a", "split") else CAPTION_HEADLINES
         return next((m for m in (*usual, *MEANING, *self.defined) if m in self.defined), None)
 
     def ranking(self, metric: str) -> list[SystemRow]:
         """The systems that have a score, best first."""
+        return self._rankings[metric]
+
+    @cached_property
+    def _rankings(self) -> dict[str, list[SystemRow]]:
+        return {metric: self._ranked(metric) for metric in self.metrics}
+
+    def _differ(self, metric: str, one: str, other: str) -> bool:
+        """Without a test, the scores alone decide."""
+        test = self.paired.get((metric, one, other))
+        return test is None or test.significant
+
+    def _ranked(self, metric: str) -> list[SystemRow]:
         scored = [(row, row.scores[metric].score) for row in self.systems]
         sign = -1 if self.metrics[metric] else 1
         known = [(sign * score, row) for row, score in scored if score is not None]
@@ -289,13 +377,13 @@ class Comparison:
 
     def standings(self) -> list[SystemRow]:
         """Every system, best first by the headline metric."""
-        ranked = self.ranking(self.headline) if self.headline else []
+        ranked = self.ranking(self.headline) if self.headline and not self._is_ordered else []
         names = {row.name for row in ranked}
         return ranked + [row for row in self.systems if row.name not in names]
 
     @property
     def _present(self) -> Presenting:
-        assert self._presenter, "only what `compare` returns can show or save itself"
+        assert self._presenter, "only what `compare` or `open_run` returns can show or save itself"
         return self._presenter
 
     def _system(self, name: str) -> SystemRow:
@@ -306,7 +394,7 @@ class Comparison:
 
     def _remarks(self) -> list[str]:
         failed = [f"{len(self.failures):,} failed, first: {f.message}" for f in self.failures[:1]]
-        return [*failed, *self.left_out, *self.warnings]
+        return [*failed, *self.notices, *self.left_out, *self.warnings]
 
 
 def title(metric: str) -> str:

@@ -13,7 +13,8 @@ from nlgkit.eval.comparison import Comparison, SystemRow, title
 from nlgkit.eval.inputs.aligning import common_items, gather, make_corpus
 from nlgkit.eval.inputs.reading import Boxes, References
 from nlgkit.eval.inputs.tokenizers import TokenizerName
-from nlgkit.eval.report.export import Cell, Line, ResultTable, number, to_text
+from nlgkit.eval.report.cells import Cell, Line, ResultTable, number
+from nlgkit.eval.report.export import to_text
 from nlgkit.eval.scoring.evaluate import MetricLike, check_sampling, choose_metrics, evaluate
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.formats.readings import Reading, together

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -38,6 +38,10 @@ class GroundTruth:
     tokenize: str
     #: Where the scenes came from.
     paths: tuple[Path, ...] = ()
+    #: By scene id, where the file of the scenes has them.
+    categories: Mapping[str, str] = field(default_factory=dict)
+    #: The other columns of that file, by which outputs may name its items. As in `Keyed`.
+    keys: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @property
     def ids(self) -> list[str]:
@@ -96,7 +100,8 @@ def gather(
     parts = dict(zip(parts, lean, strict=False))
     people = parts.get("people", source.references)
     tokenize = source.tokenize or (people and people.tokenize) or "caption"
-    truth = GroundTruth(people, parts.get("scenes"), parts.get("objects"), tokenize, source.paths)
+    from_source = source.paths, source.categories, source.keys
+    truth = GroundTruth(people, parts.get("scenes"), parts.get("objects"), tokenize, *from_source)
     return truth, lean[len(parts) :]
 
 
@@ -168,7 +173,7 @@ def common_items(
     truth: GroundTruth, systems: Mapping[str, Keyed[str]]
 ) -> tuple[list[Item], dict[str, list[str]], list[str]]:
     """The items that every system can be scored on, each system's texts, and what is left out."""
-    leader = truth.scenes or _leader(truth.references, list(systems.values()))
+    leader = leading(truth, list(systems.values()))
     aligner = Aligner(list(leader.values), leader.has_ids, strict=False)
     items = aligner.items(truth)
     texts = {name: aligner.take(keyed, f"output of {name}") for name, keyed in systems.items()}
@@ -205,8 +210,11 @@ def make_corpus(
     return Corpus(kept, tokenize, tokens, lambda: table or load_synonyms(), lowercase)
 
 
-def _leader(references: Keyed[Words] | None, systems: Sequence[Keyed[str]]) -> Keyed[Any]:
-    """Without scenes, the file whose ids the items take."""
+def leading(truth: GroundTruth, systems: Sequence[Keyed[str]]) -> Keyed[Any]:
+    """The file whose ids the items take."""
+    if truth.scenes:
+        return truth.scenes
+    references = truth.references
     files: list[Keyed[Any]] = [*([references] if references else []), *systems]
     # Outputs may go by the file names that COCO's references keep beside their ids.
     if references and references.files:

@@ -29,23 +29,26 @@ _CHANCE, _LEAST_LEAD, _MOST_LEAD = 0.5, 0.05, 0.15
 
 def suspicions(systems: Mapping[str, Sequence[str]], references: Sequence[_Words]) -> list[str]:
     """A warning for each system whose texts seem to be the wrong ones."""
+    found = {name: suspicion(texts, references) for name, texts in systems.items()}
+    return [f"The texts of {name} {what}" for name, what in found.items() if what]
+
+
+def suspicion(texts: Sequence[str], references: Sequence[_Words]) -> str:
+    """What follows "The texts of NAME" in such a warning, or nothing."""
     if not all(references):
-        return []
-    letters, found = _letters_of(references), []
-    for name, texts in systems.items():
-        if 2 * (copies := _copies(texts, letters)) > len(texts):
-            what = f"equal their references for {copies:,} of {len(texts):,} items"
-            check = "the references were not read as the outputs"
-        elif (fit := _Fit(texts, references)).is_chance():
-            what = "fit their own references no better than other items'"
-            check = "the files are in the same order, and that their ids mean the same"
-        elif max(fit.shifted(1), fit.shifted(-1)) > fit.shifted(0):
-            what = "fit their own references no better than the next item's"
-            check = "no line is missing, and that both files count from the same number"
-        else:
-            continue
-        found.append(f"The texts of {name} {what}. Check that {check}.")
-    return found
+        return ""
+    if 2 * (copies := _copies(texts, _letters_of(references))) > len(texts):
+        what = f"equal their references for {copies:,} of {len(texts):,} items"
+        check = "the references were not read as the outputs"
+    elif (fit := _Fit(texts, references)).is_chance():
+        what = "fit their own references no better than other items'"
+        check = "the files are in the same order, and that their ids mean the same"
+    elif max(fit.shifted(1), fit.shifted(-1)) > fit.shifted(0):
+        what = "fit their own references no better than the next item's"
+        check = "no line is missing, and that both files count from the same number"
+    else:
+        return ""
+    return f"{what}. Check that {check}."
 
 
 def refuse_misreading(outputs: Keyed[str], references: Keyed[_Words]) -> None:
@@ -143,6 +146,7 @@ def _letters_of(references: Sequence[_Words]) -> list[set[str]]:
     return [set(map(_letters, texts)) - {""} for texts in references]
 
 
+@lru_cache(maxsize=2**16)
 def _letters(text: str) -> str:
     return re.sub(r"\W+", "", text).casefold()
 

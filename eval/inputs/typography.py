@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from statistics import fmean
 
 from nlgkit.english import join
@@ -93,11 +94,17 @@ def _lowers_names(pairs: _Pairs) -> bool:
     """Whether the first texts mostly have in lower case what the second have only as names."""
     lowered = []
     for one, other in pairs:
-        words = set(_WORD.findall(one))
-        names = {word for word in _INSIDE_SENTENCE.findall(other) if word[0].isupper()}
-        names -= {word.title() for word in _WORD.findall(other) if word.islower()}
+        names = _names(other)
+        words = set(_WORD.findall(one) if names else ())
         lowered += [name not in words for name in names if {name, name.lower()} & words]
     return sum(lowered) >= max(_LEAST_NAMES, len(pairs) / 10) and fmean(lowered) > 0.5
+
+
+@lru_cache(maxsize=4 * _ITEMS)  # every system is set against the same references
+def _names(text: str) -> frozenset[str]:
+    names = {word for word in _INSIDE_SENTENCE.findall(text) if word[0].isupper()}
+    common = (word.title() for word in _WORD.findall(text) if word.islower()) if names else ()
+    return frozenset(names.difference(common))
 
 
 def _spaces_stops(pairs: _Pairs) -> bool:

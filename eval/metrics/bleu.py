@@ -15,7 +15,7 @@ import numpy as np
 from sacrebleu.metrics.bleu import BLEU
 
 from nlgkit import Corpus, Metric
-from nlgkit.eval.metrics.ngrams import Gram, Ints, Texts, batches, ngrams, tokenized
+from nlgkit.eval.metrics.ngrams import Floats, Gram, Ints, Texts, batches, ngrams, tokenized
 from nlgkit.eval.synonyms.table import Synonyms
 
 ORDERS = 4
@@ -39,6 +39,15 @@ class Bleu(Metric):
     def combine_item(self, row: Sequence[float]) -> float:
         """As in sacreBLEU's sentence BLEU, orders that the text is too short for do not count."""
         return self._score(row, effective_order=True)
+
+    def _combine_rows(self, totals: Floats) -> Floats:
+        """`combine` for many sets at once, which is most of a bootstrap's work."""
+        matched, possible = (totals[:, part][:, : self.order] for part in (MATCHED, POSSIBLE))
+        smoothed = np.where(matched > 0, matched, 0.5 ** np.cumsum(matched == 0, axis=1))
+        precision = np.log(smoothed / np.maximum(possible, 1)).mean(axis=1)
+        brevity = np.minimum(0, 1 - totals[:, 1] / np.maximum(totals[:, 0], 1))
+        scored = matched.any(axis=1) & possible.all(axis=1)
+        return np.where(scored, 100 * np.exp(precision + brevity), 0.0)
 
     def _score(self, totals: Sequence[float], *, effective_order: bool) -> float:
         """By sacreBLEU's own formula and default smoothing."""

@@ -26,7 +26,7 @@ from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating import store
 from nlgkit.eval.rating.store import Unit, parse_unit, text_unit
 from nlgkit.eval.report.display import jpeg, pages, scene_view
-from nlgkit.eval.runs.folder import read_run
+from nlgkit.eval.runs.record import read_run
 
 MAX_NAME = 60
 MAX_REQUEST_BYTES = 10_000

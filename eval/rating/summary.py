@@ -12,7 +12,7 @@ import numpy as np
 
 from nlgkit.eval.comparison import Comparison, title
 from nlgkit.eval.rating.store import SCALE, Rating, Unit, parse_unit, text_unit
-from nlgkit.eval.report.export import Cell, Line, ResultTable, number
+from nlgkit.eval.report.cells import Cell, Line, ResultTable, number
 from nlgkit.eval.scoring.correlate import correlations
 
 PARSE = "the parse"

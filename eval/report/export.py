@@ -1,4 +1,4 @@
-"""A table, and its writers: Markdown, LaTeX, CSV and a terminal. A cell's text stays text."""
+"""Writing a table as Markdown, as CSV or for a terminal. A cell's text stays text."""
 
 from __future__ import annotations
 
@@ -7,105 +7,13 @@ import io
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 
 from rich.cells import cell_len, set_cell_size
 
-MISSING = "–"
-
-# A table of more characters across than this would run off the page, so it is scaled to fit.
-LATEX_WIDTH = 65
-# A table of more lines than this needs several pages.
-LATEX_LINES = 40
-
-_LATEX = str.maketrans(
-    {
-        **{c: f"\\{c}" for c in "&%$#_{}"},
-        # At the start of a row, these would be read as arguments of the line break before it.
-        **{c: f"{{{c}}}" for c in "[]*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "–": "--",
-        "±": r"$\pm$",
-        "≈": r"$\approx$",
-        "†": r"$\dagger$",
-        "↓": r"$\downarrow$",
-    }
-)
+from nlgkit.eval.report.cells import Cell, ResultTable, one_line
+from nlgkit.eval.report.latex import to_latex
 
 GAP = "  "
-
-
-@dataclass(frozen=True)
-class Cell:
-    """A number as it is shown and as it is, or a plain text."""
-
-    text: str
-    value: float | None = None
-    interval: tuple[float, float] | None = None
-    best: bool = False
-    #: Not the best, but not significantly worse.
-    tied: bool = False
-    #: The controls that this score does not beat.
-    unbeaten: tuple[str, ...] = ()
-    #: Why there is no number.
-    reason: str | None = None
-
-    @property
-    def margin(self) -> str | None:
-        """Half the interval's width, to put after a plus-minus sign."""
-        if self.interval is None:
-            return None
-        low, high = self.interval
-        return f"{(high - low) / 2:.2f}"
-
-    @property
-    def flags(self) -> str:
-        return "≈" * self.tied + "†" * bool(self.unbeaten)
-
-
-@dataclass(frozen=True)
-class Line:
-    """Controls stand apart, below the systems."""
-
-    cells: Sequence[Cell]
-    control: bool = False
-
-
-@dataclass(frozen=True)
-class ResultTable:
-    """The first `labels` columns hold text, and the others numbers. `name` names its files."""
-
-    name: str
-    title: str
-    header: Sequence[str]
-    lines: Sequence[Line]
-    caption: str = ""
-    labels: int = 1
-    #: Whether its columns are its lines again.
-    square: bool = False
-
-    def numbered(self) -> ResultTable:
-        """A square table made narrow: its columns go by the numbers of its lines."""
-        lines = [
-            Line([Cell(f"({n}) {line.cells[0].text}"), *line.cells[1:]])
-            for n, line in enumerate(self.lines, 1)
-        ]
-        header = [self.header[0], *(f"({n})" for n in range(1, len(lines) + 1))]
-        return replace(self, header=header, lines=lines)
-
-
-def number(value: float | None, style: str = ".2f") -> Cell:
-    return Cell(MISSING) if value is None else Cell(format(value, style), value)
-
-
-def one_line(text: str) -> str:
-    """The text without line breaks or the control codes that a terminal would obey."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
 def to_markdown(table: ResultTable) -> str:
@@ -120,35 +28,6 @@ def to_markdown(table: ResultTable) -> str:
         rows.append([f"*{first}*" if line.control else first, *rest])
     body = "\n".join(f"| {' | '.join(row)} |" for row in rows)
     return f"{body}\n\n{_markdown(f'{table.title}. {table.caption}')}\n"
-
-
-def to_latex(table: ResultTable) -> str:
-    def cell(cell: Cell) -> str:
-        text = f"\\textbf{{{_latex(cell.text)}}}" if cell.best else _latex(cell.text)
-        after = (f"±{cell.margin}" if cell.margin else "") + cell.flags
-        return f"{text}\\,{{\\scriptsize {_latex(after)}}}" if after else text
-
-    table = table.numbered() if table.square and _width(table) > LATEX_WIDTH else table
-    columns = ("l" * table.labels).ljust(len(table.header), "r")
-    head = [r"\toprule", " & ".join(map(_latex, table.header)) + r" \\", r"\midrule"]
-    body = []
-    for position, line in enumerate(table.lines):
-        if position and line.control != table.lines[position - 1].control:
-            body.append(r"\midrule")
-        body.append(" & ".join(map(cell, line.cells)) + r" \\")
-    caption = f"\\caption{{{_latex(f'{table.title}. {table.caption}')}}}\\label{{tab:{table.name}}}"
-    wide = _width(table) > LATEX_WIDTH
-    if len(table.lines) > LATEX_LINES:
-        size = r"\tiny\setlength{\tabcolsep}{2pt}" if wide else ""
-        lines = [r"% Needs \usepackage{booktabs,longtable}", "{" + size]
-        lines += [f"\\begin{{longtable}}{{{columns}}}", *head, r"\endhead", *body]
-        lines += [r"\bottomrule", caption, r"\end{longtable}}"]
-    else:
-        lines = [r"% Needs \usepackage{booktabs,graphicx}", r"\begin{table*}", r"\centering"]
-        lines += [r"\resizebox{\linewidth}{!}{%"] * wide
-        lines += [f"\\begin{{tabular}}{{{columns}}}", *head, *body, r"\bottomrule"]
-        lines += [r"\end{tabular}" + "}" * wide, caption, r"\end{table*}"]
-    return "\n".join(lines) + "\n"
 
 
 def to_csv(table: ResultTable) -> str:
@@ -171,10 +50,13 @@ def to_csv(table: ResultTable) -> str:
 
 def csv_lines(rows: Iterable[Sequence[str | float | None]]) -> Iterator[str]:
     """CSV in which no text is one that a spreadsheet would run as a formula."""
+    line = io.StringIO()
+    writer = csv.writer(line)
     for row in rows:
-        line = io.StringIO()
-        csv.writer(line).writerow(_inert(v) if isinstance(v, str) else v for v in row)
+        writer.writerow([_inert(value) if isinstance(value, str) else value for value in row])
         yield line.getvalue()
+        line.seek(0)
+        line.truncate()
 
 
 #: Each format's name, its files' suffix and its writer.
@@ -185,11 +67,6 @@ FORMATS: dict[str, tuple[str, Callable[[ResultTable], str]]] = {
 }
 
 
-def _width(table: ResultTable) -> int:
-    rows = [[cell.text + (cell.margin or "") for cell in line.cells] for line in table.lines]
-    return sum(2 + max(map(len, column)) for column in zip(table.header, *rows, strict=True))
-
-
 def _inert(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
@@ -197,10 +74,6 @@ def _inert(text: str) -> str:
 def _markdown(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]|$~]", r"\\\g<0>", one_line(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-
-
-def _latex(text: str) -> str:
-    return one_line(text).translate(_LATEX)
 
 
 def fits(table: ResultTable, width: int) -> bool:

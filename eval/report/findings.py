@@ -25,15 +25,19 @@ def verdict(run: Comparison) -> str | None:
     score = first.scores[metric].score
     best = f"the best {title(metric)}, {score:.2f}"
     if len(equal := [row.name for row in ranking if row.scores[metric].score == score]) > 1:
-        return f"{join(equal)} share {best}."
+        return (
+            f"{join(equal) if len(equal) <= MOST_NAMED else f'{len(equal)} systems'} share {best}."
+        )
     tests = [(row.name, run.paired.get((metric, first.name, row.name))) for row in others]
     level = [name for name, test in tests if test and not test.significant]
     if not run.samples:
         return f"{first.name} has {best}."
     if level:
-        rivals = (
-            "any other system" if len(level) == len(others) > 1 else join(level, conjunction="or")
-        )
+        rivals = join(level, conjunction="or")
+        if len(level) == len(others) > 1:
+            rivals = "any other system"
+        elif len(level) > MOST_NAMED:
+            rivals = f"{len(level)} of the {len(others)} other systems"
         return f"{first.name} has {best}, but is not significantly ahead of {rivals}."
     rivals = others[0].name if len(others) == 1 else "every other system"
     return f"{first.name} has {best}, and is significantly ahead of {rivals}."
@@ -99,7 +103,8 @@ def too_alike(run: Comparison) -> list[str]:
 
 def warnings(run: Comparison, brief: bool = False) -> list[str]:
     """Scores that are missing or not to be trusted. In brief, one sentence for each control."""
-    controls = _unbeaten_in_brief(run) if brief else [*_fooled(run), *_unbeaten(run)]
+    each = _unbeaten if len(run.systems) <= 3 * MOST_NAMED else _unbeaten_in_brief
+    controls = _unbeaten_in_brief(run) if brief else [*_fooled(run), *each(run)]
     return [*_no_references(run), *_undefined(run), *_few(run), *controls]
 
 
@@ -136,7 +141,7 @@ def _undefined(run: Comparison) -> list[str]:
 
 
 def _few(run: Comparison) -> list[str]:
-    if len(run.items) >= FEW_ITEMS:
+    if len(run.items) >= FEW_ITEMS or not run.samples:
         return []
     return [f"With fewer than {FEW_ITEMS} items, intervals and p-values are only a rough guide."]
 
@@ -166,7 +171,7 @@ def _unbeaten(run: Comparison) -> list[str]:
     return [
         f"{row.name} does not beat "
         + ", nor ".join(f"{c} on {_among(run, m)}" for c, m in metrics[row.name].items())
-        + "."
+        + _by_test(run)
         for row in run.standings()
         if row.name in metrics
     ]
@@ -182,8 +187,13 @@ def _unbeaten_in_brief(run: Comparison) -> list[str]:
             verb, where = (
                 ("does", _among(run, metrics)) if len(systems) == 1 else ("do", "some metrics")
             )
-            found.append(f"{who} {verb} not beat the control {control.name} on {where}.")
+            said = f"{who} {verb} not beat the control {control.name} on {where}"
+            found.append(said + _by_test(run))
     return found
+
+
+def _by_test(run: Comparison) -> str:
+    return ", by the paired test." if run.samples else "."
 
 
 def _among(run: Comparison, metrics: list[str]) -> str:

@@ -6,7 +6,8 @@ import gzip
 import json
 import os
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -15,26 +16,18 @@ from nlgkit.errors import InputError
 from nlgkit.eval.comparison import Comparison, SystemRow, title
 from nlgkit.eval.rating.store import Rating
 from nlgkit.eval.rating.summary import Summary, summarise
-from nlgkit.eval.report import findings, tables
+from nlgkit.eval.report import findings, plots, tables
+from nlgkit.eval.report.choosing import TABLES, one_page
 from nlgkit.eval.report.display import jpeg, pages, scene_view
 from nlgkit.eval.report.export import FORMATS, csv_lines
+from nlgkit.eval.report.glossary import CONTROLS, meaning
+from nlgkit.eval.report.latex import to_pgfplots
 from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.scoring.significance import METHOD
 from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
 
 REPORT, RATINGS = "report.html", "ratings.csv"
-_TABLES = (
-    *("leaderboard", "bleu-1", "significance", "buckets", "profile", "signatures"),
-    *("identical", "grid", "spread"),
-    *("ratings", "ratings-buckets", "ratings-agreement", "ratings-correlation"),
-)
-#: Every file that a report may have, so that those of an earlier run can be cleared away.
-REPORT_FILES = (
-    REPORT,
-    RATINGS,
-    *(f"tables/{name}.{suffix}" for name in _TABLES for suffix, _ in FORMATS.values()),
-)
 # A plugin that fails on every item would otherwise bury the page.
 FAILURES_SHOWN = 50
 # Beyond this many items a gallery is too large to open; `items.csv` has them all.
@@ -43,9 +36,10 @@ GALLERY_ITEMS = 10_000
 # Up to this size the texts can be found in the file with grep; beyond it, size matters more.
 MAX_PLAIN_BYTES = 8_000_000
 
-# Photos take about 20 kB each at this size; noisy ones meet the limit on bytes first.
-MAX_THUMBNAILS = 400
-MAX_THUMBNAIL_BYTES = 10_000_000
+# A photo takes about 20 kB at the full size. More photos are smaller, so that all travel with the
+# report; noisy ones meet the limit on bytes first.
+FULL_SIZE_THUMBNAILS, MAX_THUMBNAILS = 400, 2000
+MAX_THUMBNAIL_BYTES = 14_000_000
 SIDE, QUALITY = 400, 65
 
 
@@ -54,16 +48,15 @@ def report_files(
 ) -> Iterator[tuple[str, Iterable[str]]]:
     """The name and text of the report and of each exported table, for a run kept in `folder`."""
     summary = summarise(run, ratings)
-    makers = (tables.leaderboard, tables.paper, tables.significance, tables.by_bucket)
-    made = [make(run) for make in (*makers, tables.profile, tables.identical, tables.signatures)]
     grid = crossing(run.systems)
-    metrics = sorted(run.defined, key=lambda metric: metric != run.headline)
-    grids = {metric: tables.grid_on(run, grid, metric) for metric in metrics} if grid else {}
-    if grid and grids:
-        made += [tables.stacked(grids), tables.spread(grid, grids)]
-    named = {table.name: table for table in (*made, *summary.tables) if table}
+    grids = [tables.grid_on(run, grid, metric) for metric in run.defined] if grid else []
+    named = {name: table for name, make in TABLES.items() if (table := make(run))}
+    named |= {table.name: table for table in summary.tables}
     exports = {f"{n}.{end}": write(t) for n, t in named.items() for end, write in FORMATS.values()}
+    exports["leaderboard.tex"] = one_page(run)
     yield from ((f"tables/{name}", [text]) for name, text in exports.items())
+    for plot in plots.every(run, run.headline) if run.headline else ():
+        yield f"figures/{plot.name}.tex", [to_pgfplots(plot)]
     if ratings:
         header = ("rater", "item", "source", "kind", "text", "score", "time")
         rows = ((r.rater, *r.unit, r.score, r.time) for r in ratings)
@@ -76,7 +69,15 @@ def report_files(
         run=run,
         count=tables.count(run),
         tables=named,
-        grids={title(metric): table for metric, table in grids.items()},
+        grids=grids,
+        meanings={title(metric): meaning(run, metric) for metric in run.defined},
+        controls={row.name: CONTROLS[row.name] for row in run.control_rows},
+        group_name=tables.group_name,
+        many_systems=tables.MANY_SYSTEMS,
+        sweeps=[plots.swept(run, option, run.headline) for option in plots.options(run)]
+        if run.headline
+        else [],
+        recipe=run._making.recipe,
         spread=grid and run.headline and findings.spread_in_words(grid, run.headline),
         exports=exports,
         data_url=_data_url,
@@ -104,33 +105,61 @@ def _data_url(text: str) -> str:
 def _chart_data(run: Comparison) -> dict[str, Any]:
     rows = tables.all_rows(run)
     places = {row.name: n for n, row in enumerate(rows)}
+    # The matrix of p-values has room for the best systems by each metric.
+    leading = {
+        m: {r.name for r in (*run.ranking(m)[: tables.MANY_SYSTEMS], *run.control_rows)}
+        for m in run.defined
+    }
+    tests: dict[str, list[Any]] = {metric: [] for metric in run.defined}
+    for t in (t for t in run.tests if leading.get(t.metric, set()) >= {t.first, t.second}):
+        tests[t.metric].append([places[t.first], places[t.second], t.p_corrected, t.significant])
     return {
-        "metrics": [{"name": title(name), "higher": run.metrics[name]} for name in run.defined],
+        "metrics": [
+            {"name": title(name), "higher": run.metrics[name], "meaning": meaning(run, name)}
+            for name in run.defined
+        ],
         "headline": run.headline and title(run.headline),
-        "buckets": [[label, len(members)] for label, members in run.buckets.members.items()],
-        "bucketsBy": run.buckets.by,
+        "created": run.created,
+        "count": tables.count(run),
+        "intervals": bool(run.samples),
         "rows": [_row(run, row) for row in rows],
-        "tests": [
-            [
-                [places[t.first], places[t.second], t.p_corrected, t.significant]
-                for t in run.tests
-                if t.metric == metric
-            ]
-            for metric in run.defined
+        "tests": list(tests.values()),
+        "bySize": [_plot(plots.by_size(run, metric), places) for metric in run.defined],
+        "sweeps": [
+            [_plot(plots.swept(run, option, metric), places) for metric in run.defined]
+            for option in plots.options(run)
+        ],
+        "breakdowns": [
+            [[label, len(members)] for label, members in each.members.items()]
+            for each in run.breakdowns
         ],
     }
 
 
+def _plot(plot: plots.ScorePlot | None, places: Mapping[str, int]) -> dict[str, Any] | None:
+    if plot is None:
+        return None
+    series = [
+        {**vars(own), "row": places.get(own.name), "points": [p and _short(p) for p in own.points]}
+        for own in plot.series
+    ]
+    return {**vars(plot), "series": series}
+
+
+def _short(scores: Iterable[float | None]) -> list[float | None]:
+    return [score and round(score, 2) for score in scores]
+
+
 def _gallery_data(run: Comparison, ratings: Summary, photos: Sequence[dict[str, Any]]) -> list[Any]:
     """One record an item, with the systems in the order of `_chart_data`'s rows."""
-    systems = run.standings()
+    systems = [(row, row.rounded(run.defined, 1)) for row in run.standings()]
     return [
         {
             "id": item.id,
             "references": item.references,
             **(scene_view(item.scene) if item.scene else {}),
             "photo": photos[n],
-            "outputs": [_output(run, row, n, ratings) for row in systems],
+            "outputs": [_output(run, row, n, own[n], ratings) for row, own in systems],
         }
         for n, item in enumerate(run.items[:GALLERY_ITEMS])
     ]
@@ -154,16 +183,20 @@ def _row(run: Comparison, row: SystemRow) -> dict[str, Any]:
         "control": row.kind == "control",
         "words": tables.mean_length(tables.texts_of(run, row)),
         "scores": [[row.scores[m].score, row.scores[m].low, row.scores[m].high] for m in metrics],
-        "buckets": [row.bucket_scores[metric] for metric in metrics],
+        "groups": [
+            [_short(each[metric]) for metric in metrics]
+            for each in (row.breakdown_scores if row.kind != "control" else ())
+        ],
     }
 
 
-def _output(run: Comparison, row: SystemRow, n: int, ratings: Summary) -> dict[str, Any]:
-    scores = (row.item_scores[metric][n] for metric in run.defined)
+def _output(
+    run: Comparison, row: SystemRow, n: int, scores: Sequence[float | None], ratings: Summary
+) -> dict[str, Any]:
     output = {
         "text": row.texts[n],
         "marks": [(start, end, kind[0]) for start, end, kind in row.marks[n]],
-        "scores": [None if score is None else round(score, 1) for score in scores],
+        "scores": scores,
         "missing": (row.missing[n] or None) if row.missing else None,
         "error": row.errors.get(run.items[n].id),
         "rating": ratings.means[row.name][n] if ratings.means else None,
@@ -179,18 +212,25 @@ def _photos(items: Sequence[Item], folder: Path, progress: Progress | None) -> l
         found[n]["link"] = _link(path, folder)
     room = MAX_THUMBNAIL_BYTES
     chosen = list(paths)[:MAX_THUMBNAILS]
-    for done, n in enumerate(chosen, 1):
-        try:
-            data, size = jpeg(paths[n], SIDE, QUALITY)
-        except InputError:  # the page says so, in the photo's place
-            continue
-        thumbnail = f"data:image/jpeg;base64,{b64encode(data).decode()}"
-        if (room := room - len(thumbnail)) < 0:
-            break
-        found[n] |= {"thumbnail": thumbnail, "size": size}
-        if progress:
-            progress("Making thumbnails", done, len(chosen))
+    side = round(SIDE * min(1, FULL_SIZE_THUMBNAILS / max(len(chosen), 1)) ** 0.5)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        made = pool.map(lambda n: _thumbnail(paths[n], side), chosen)
+        for done, (n, fields) in enumerate(zip(chosen, made, strict=True), 1):
+            if (room := room - len(fields.get("thumbnail", ""))) < 0:
+                pool.shutdown(cancel_futures=True)
+                break
+            found[n] |= fields
+            if progress:
+                progress("Making thumbnails", done, len(chosen))
     return found
+
+
+def _thumbnail(path: str, side: int) -> dict[str, Any]:
+    try:
+        data, size = jpeg(path, side, QUALITY)
+    except InputError:  # the page says so, in the photo's place
+        return {}
+    return {"thumbnail": f"data:image/jpeg;base64,{b64encode(data).decode()}", "size": size}
 
 
 def _link(path: str, folder: Path) -> str:

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise
+from functools import lru_cache
+from itertools import chain, combinations, pairwise, product
 
+from nlgkit.english import join
 from nlgkit.english.splitting import split
-from nlgkit.eval.comparison import MEANING, PEOPLE, Comparison, PairedTest, Score, SystemRow, title
-from nlgkit.eval.report.export import MISSING, Cell, Line, ResultTable, number
+from nlgkit.eval.comparison import (
+    MEANING,
+    PEOPLE,
+    Buckets,
+    Comparison,
+    PairedTest,
+    Score,
+    SystemRow,
+    title,
+)
+from nlgkit.eval.report.cells import MISSING, Cell, Line, ResultTable, number
 from nlgkit.eval.report.findings import TOO_ALIKE, spread_in_words
+from nlgkit.eval.report.glossary import meaning
 from nlgkit.eval.scoring.controls import control_texts, on_people
 from nlgkit.eval.scoring.grid import Grid, Spread
-from nlgkit.eval.scoring.significance import METHOD
+from nlgkit.eval.scoring.significance import TESTS
 
 # Table 1 of Kulkarni et al. 2011, times 100, by our names for its rows.
 PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": (20, 30)}
@@ -21,27 +33,51 @@ PAPER = {"people": (50, 51), "glue": (26, 31), "template": (16, 19), "triples": 
 SECONDARY = {"bleu-1", "bleu-2", "bleu-3", "meteor", "rouge-l", *(f"bleu-{n}-syn" for n in "1234")}
 # With more systems, the matrix of identical texts has no room for decimals.
 FEW_SYSTEMS = 8
+# With more, the tables of pairs have only those with the best system, or only the best systems.
+MANY_SYSTEMS = 24
 BLEU_1 = {"bleu-1": "Exact words", "bleu-1-syn": "With synonyms"}
 
 
-def leaderboard(run: Comparison, brief: bool = False) -> ResultTable:
+def leaderboard(run: Comparison, brief: bool = False, main_first: bool = False) -> ResultTable:
     """Every row on every metric, best system first by the first metric."""
-    shown = [m for m in run.metrics if not (brief and m in SECONDARY)]
-    metrics = sorted(shown, key=lambda metric: (metric != run.headline, metric not in MEANING))
-    lines = [_line(row, *(_cell(run, row, m) for m in metrics)) for row in all_rows(run)]
+    metrics = shown = [m for m in run.metrics if not (brief and m in SECONDARY)]
+    if not run._is_ordered:
+        metrics = sorted(
+            shown,
+            key=lambda m: (m != run.headline, m not in MEANING, main_first and m in SECONDARY),
+        )
+    unbeaten = defaultdict(list)
+    for case in (case for case in run.unbeaten if case.metric in shown):
+        unbeaten[case.system, case.metric].append(case.control)
+    controls = [r.name for r in run.control_rows if any(r.name in own for own in unbeaten.values())]
+
+    def cell(row: SystemRow, metric: str) -> Cell:
+        names = tuple(unbeaten.get((row.name, metric), ()))
+        letters = "".join(name[0] for name in names) if controls[1:] else ""
+        return replace(_cell(run, row, metric), unbeaten=names, letters=letters)
+
+    lines = [_line(row, *(cell(row, metric) for metric in metrics)) for row in all_rows(run)]
     cells = [cell for line in lines for cell in line.cells]
     legend = {
         "± is half the width of the 95% bootstrap interval.": any(c.interval for c in cells),
         "Bold: the best system.": any(c.best for c in cells),
         "≈ not significantly worse than the best.": any(c.tied for c in cells),
-        "† does not beat a control.": any(c.unbeaten for c in cells),
-        "↓ lower is better.": not all(run.metrics.values()),
+        _dagger(run, controls): bool(controls),
+        "↓ lower is better.": not all(run.metrics[metric] for metric in shown),
         on_people(run.items): PEOPLE in run.controls,
         f"The report has {len(run.metrics) - len(shown)} more metrics.": shown != list(run.metrics),
     }
     caption = " ".join(sentence for sentence, applies in legend.items() if applies)
-    header = ["System", *(_heading(run, metric) for metric in metrics)]
-    return ResultTable("leaderboard", f"Scores on {_scored_on(run)}", header, lines, caption)
+    header = ["System", *(heading(run, metric) for metric in metrics)]
+    hints = ["", *(meaning(run, metric) for metric in metrics)]
+    name = f"Scores on {_scored_on(run)}"
+    return ResultTable("leaderboard", name, header, lines, caption, hints=hints)
+
+
+def _dagger(run: Comparison, controls: Sequence[str]) -> str:
+    lead = "† not significantly better than" if run.samples else "† scores no higher than"
+    lettered = [f"{name} ({name[0]})" for name in controls] if controls[1:] else controls
+    return f"{lead} the control {join(lettered, conjunction='or')}."
 
 
 def paper(run: Comparison) -> ResultTable | None:
@@ -68,13 +104,15 @@ def paper(run: Comparison) -> ResultTable | None:
 
 def significance(run: Comparison) -> ResultTable | None:
     """The corrected p-value of each pair of rows that was tested."""
-    lines = []
-    for one, other in combinations(all_rows(run), 2):
+    lines, rows = [], all_rows(run)
+    crowded = len(run.systems) > MANY_SYSTEMS and not run._is_ordered
+    for one, other in product(rows[:1], rows[1:]) if crowded else combinations(rows, 2):
         tests = [run.paired.get((metric, one.name, other.name)) for metric in run.defined]
         if any(tests):
             lines.append(Line([Cell(one.name), Cell(other.name), *map(_p_value, tests)]))
     header = ["System", "Against", *map(title, run.defined)]
-    caption = f"{METHOD} Bold: significant."
+    caption = f"{TESTS} Bold: significant."
+    caption += " Of so many pairs, only those with the best system are here." * crowded
     return (
         ResultTable("significance", "Corrected p-values", header, lines, caption, 2)
         if lines
@@ -99,9 +137,33 @@ def by_bucket(run: Comparison) -> ResultTable | None:
     )
 
 
+def by_group(run: Comparison, at: int, metric: str) -> ResultTable:
+    """One of the `breakdowns` on one metric: a line a group, and a column a system."""
+    buckets, systems = run.breakdowns[at], run.standings()
+    if not run._is_ordered:
+        systems = systems[:FEW_SYSTEMS]
+    lines = []
+    for n, (label, members) in enumerate(buckets.members.items()):
+        scores = [row.breakdown_scores[at][metric][n] for row in systems]
+        known = [score for score in scores if score is not None]
+        best = (max if run.metrics[metric] else min)(known) if len(set(known)) > 1 else None
+        cells = (replace(number(s), best=best is not None and s == best) for s in scores)
+        lines.append(Line([Cell(label), number(len(members), ",d"), *cells]))
+    caption = [buckets.note, "Bold: the best system." * (len(systems) > 1)]
+    caption += [f"These are the {len(systems)} best systems."] * (len(systems) < len(run.systems))
+    header = [group_name(buckets).capitalize(), "Items", *(row.name for row in systems)]
+    name = f"{heading(run, metric)} by {buckets.by}"
+    caption_text = " ".join(filter(None, caption))
+    return ResultTable(f"by-{group_name(buckets)}", name, header, lines, caption_text)
+
+
+def group_name(buckets: Buckets) -> str:
+    return buckets.by.split()[0]
+
+
 def identical(run: Comparison) -> ResultTable | None:
     """For each pair of systems, the share of the items on which they wrote the same text."""
-    names = [row.name for row in run.standings()]
+    names = [row.name for row in run.standings()][: None if run._is_ordered else MANY_SYSTEMS]
     style = ".1f" if len(names) <= FEW_SYSTEMS else ".0f"
 
     def cell(one: str, other: str) -> Cell:
@@ -112,8 +174,9 @@ def identical(run: Comparison) -> ResultTable | None:
     caption = "An empty or failed text never counts as identical."
     if any(cell.best for line in lines for cell in line.cells):
         caption += f" Bold: above {TOO_ALIKE}%."
-    heading, header = "Identical texts, % of the items", ["System", *names]
-    table = ResultTable("identical", heading, header, lines, caption, square=True)
+    caption += f" These are the {len(names)} best systems." * (len(names) < len(run.systems))
+    name, header = "Identical texts, % of the items", ["System", *names]
+    table = ResultTable("identical", name, header, lines, caption, square=True)
     return table if len(names) > 1 else None
 
 
@@ -130,9 +193,9 @@ def grid_on(run: Comparison, grid: Grid, metric: str) -> ResultTable:
         Line([Cell(planner), *(cell(grid.systems.get((planner, r))) for r in grid.realizers)])
         for planner in grid.planners
     ]
-    heading = f"{_heading(run, metric)} by planner and realizer"
+    name = f"{heading(run, metric)} by planner and realizer"
     caption = f"{spread_in_words(grid, metric)} Bold: the best pair."
-    return ResultTable("grid", heading, ["Planner", *grid.realizers], lines, caption)
+    return ResultTable("grid", name, ["Planner", *grid.realizers], lines, caption)
 
 
 def stacked(each: Mapping[str, ResultTable]) -> ResultTable:
@@ -189,7 +252,7 @@ def _p_value(test: PairedTest | None) -> Cell:
     return Cell("<0.001" if p < 0.001 else f"{p:.3f}", p, best=test.significant)
 
 
-def _heading(run: Comparison, metric: str) -> str:
+def heading(run: Comparison, metric: str) -> str:
     return title(metric) if run.metrics[metric] else f"{title(metric)} ↓"
 
 
@@ -210,9 +273,6 @@ def _cell(run: Comparison, row: SystemRow, metric: str) -> Cell:
         _scored(score),
         best=best,
         tied=test is not None and not test.significant,
-        unbeaten=tuple(
-            u.control for u in run.unbeaten if (u.system, u.metric) == (row.name, metric)
-        ),
     )
 
 
@@ -221,7 +281,12 @@ def texts_of(run: Comparison, row: SystemRow) -> Sequence[str]:
 
 
 def mean_length(texts: Sequence[str]) -> float:
-    return sum(len(split(text.lower())) for text in texts) / len(texts)
+    return sum(map(len, map(_words, texts))) / len(texts)
+
+
+@lru_cache(maxsize=2**16)  # the systems of a sweep share many texts, and each is split twice
+def _words(text: str) -> Sequence[str]:
+    return split(text.lower())
 
 
 def profile(run: Comparison) -> ResultTable:
@@ -234,27 +299,29 @@ def profile(run: Comparison) -> ResultTable:
         cells = number(milliseconds), failed, *(number(own.get(k), ",d") for k in labels)
         lines.append(_line(row, *_describe(texts_of(run, row)), *cells))
     caption = "Time is the generator's alone, with any loading that it does on first use."
-    caption += " People: each item's first reference." if PEOPLE in run.controls else ""
+    caption += " People: one reference of each item." if PEOPLE in run.controls else ""
     header = ["System", "Commonest phrase", "Words per text", "Vocabulary", "Distinct texts %"]
     header += ["Distinct bigrams %", "ms per item", "Failed", *labels]
-    return ResultTable("profile", "Length, variety and speed", header, lines, caption, 2)
+    hints = ["", "The three words in a row that most texts have, with the share of those texts", ""]
+    hints += ["Different words in all the texts", "Different texts for each 100 items"]
+    hints += ["Different pairs of neighbouring words, for each 100 pairs"]
+    return ResultTable(
+        "profile", "Length, variety and speed", header, lines, caption, 2, hints=hints
+    )
 
 
 def _describe(texts: Sequence[str]) -> list[Cell]:
-    vocabulary: set[str] = set()
-    bigrams: Counter[tuple[str, str]] = Counter()
-    phrases: Counter[tuple[str, ...]] = Counter()
-    for text in texts:
-        tokens = split(text.lower())
-        vocabulary.update(tokens)
-        bigrams.update(pairwise(tokens))
-        # Once a text, and in order, so that a tie always goes the same way.
-        phrases.update(list(dict.fromkeys(zip(tokens, tokens[1:], tokens[2:], strict=False))))
+    each = list(map(_words, texts))
+    vocabulary = set(chain.from_iterable(each))
+    bigrams = list(chain.from_iterable(map(pairwise, each)))
+    # Once a text, and in order, so that a tie always goes the same way.
+    triples = (dict.fromkeys(zip(own, own[1:], own[2:], strict=False)) for own in each)
+    phrases: Counter[tuple[str, ...]] = Counter(chain.from_iterable(triples))
     phrase, times = (phrases.most_common(1) or [((), 0)])[0]
     return [
         Cell(f"{' '.join(phrase)} ({times / len(texts):.0%})" if times > 1 else MISSING),
         number(mean_length(texts), ".1f"),
         number(len(vocabulary), ",d"),
         number(100 * len(set(texts)) / len(texts), ".1f"),
-        number(100 * len(bigrams) / bigrams.total() if bigrams else None, ".1f"),
+        number(100 * len(set(bigrams)) / len(bigrams) if bigrams else None, ".1f"),
     ]

@@ -5,77 +5,106 @@ from __future__ import annotations
 import hashlib
 import inspect
 import pickle
-import re
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, NlgkitError, PluginError, UsageError
-from nlgkit.eval.comparison import SystemRow
+from nlgkit.eval.comparison import SystemOrigin, SystemRow
+from nlgkit.eval.labels import Secrets, labels, shown
+from nlgkit.eval.runs.experiment import Entrant
+from nlgkit.eval.scoring.breakdowns import predicates
 from nlgkit.eval.scoring.controls import NAMES as CONTROL_NAMES
+from nlgkit.facts import Phrases
 from nlgkit.plugin.base import Generator, Planner
 from nlgkit.plugin.options import Spec, options_of, parse_spec
 from nlgkit.plugin.realizer import Realizer
 from nlgkit.plugin.registry import GeneratorLike, Registry
 from nlgkit.plugin.running import run_generator
-from nlgkit.progress import Progress
+from nlgkit.progress import Progress, notify
 from nlgkit.scene import Scene
 
-#: One generator, several, or several by the names that they are to have.
-Generators = GeneratorLike | Iterable[GeneratorLike] | Mapping[str, GeneratorLike]
 
-_SECRETS = re.compile(r"(?<=://)[^/]*@|\?\w+=.*")
-_SECRET_OPTION = re.compile(r"(?i)(^|_|api)(key|token|secret|passw(or)?d|auth|credentials?)$")
-_HOST = re.compile(r"://(?:.*@)?([\w.:-]*)", re.DOTALL)
-_FILE_SUFFIX = re.compile(r"(?i)(?<=.)\.[a-z][a-z0-9]{1,4}(\.gz)?$")
-_LONGEST_VALUE = 24
+class Lineup(NamedTuple):
+    #: The rows of an earlier run, under the names that they now have.
+    kept: list[SystemRow]
+    #: Each new generator with its row, still empty.
+    started: list[tuple[SystemRow, Generator]]
+    failures: list[Failure]
 
 
 def start_generators(
-    registry: Registry, generators: Generators | None
-) -> tuple[list[tuple[SystemRow, Generator]], list[Failure]]:
-    """Each with its row, still empty. A wrong call raises. A broken plugin is only a failure."""
-    choices: list[tuple[str | None, GeneratorLike]]
-    if generators is None:
-        choices = [(None, name) for name in registry.default_generators()]
-    elif isinstance(generators, Mapping):
-        choices = list(generators.items())
-    elif isinstance(generators, str) or not isinstance(generators, Iterable):
-        choices = [(None, generators)]
-    else:
-        choices = [(None, choice) for choice in generators]
+    registry: Registry, entrants: Sequence[Entrant], earlier: Sequence[SystemRow], asked: bool
+) -> Lineup:
+    """A broken plugin is only a failure. A wrong call raises, if the user `asked` for these."""
+    secrets = Secrets()
+    specs = [parse_spec(e.choice) if isinstance(e.choice, str) else None for e in entrants]
+    fresh = [
+        (entrant, spec and secrets.hidden(spec))
+        for entrant, spec in zip(entrants, specs, strict=True)
+    ]
+    fresh = [(entrant, spec) for entrant, spec in fresh if not _is_among(entrant, spec, earlier)]
     # Specs of one generator that the user did not label are told apart by their options.
-    specs = {
-        n: parse_spec(choice)
-        for n, (name, choice) in enumerate(choices)
-        if name is None and isinstance(choice, str) and "=" not in choice.partition(":")[0]
-    }
-    labels = _labels(specs)
+    unnamed = [r.origin.spec if r.origin and not r.origin.named else None for r in earlier]
+    unnamed += [spec if entrant.name is None else None for entrant, spec in fresh]
+    names = labels({n: spec for n, spec in enumerate(unnamed) if spec})
 
-    started, failures, planners, realizers = {}, [], {}, {}
-    for n, (name, choice) in enumerate(choices):
-        name = labels.get(n, name)
+    rows = [replace(row, name=names.get(n, row.name)) for n, row in enumerate(earlier)]
+    generators, failures = [], []
+    for n, ((given, choice), spec) in enumerate(fresh, len(earlier)):
+        name = names.get(n, given)
         try:
             label, generator = registry.generator(choice)
             check_names([label] if name is None else [name])
         except NlgkitError as error:
-            if generators is not None and not isinstance(error, PluginError):
+            if asked and not isinstance(error, PluginError):
                 raise
-            called = parse_spec(choice).label if isinstance(choice, str) else str(choice)
-            name = name or getattr(choice, "name", called)
+            name = name or str(getattr(choice, "name", choice))
             failures.append(Failure.of(name, error, f"{name} was left out"))
             continue
-        started[n] = SystemRow(name or label, "generator", _about(choice, generator)), generator
-        if isinstance(generator, Realizer) and isinstance(generator.planner, Planner):
-            planners[n], realizers[n] = _stages(choice, generator)
-    rows, columns = _labels(planners), _labels(realizers)
+        origin = _origin(spec, given is not None or not spec, generator)
+        rows.append(SystemRow(name or label, "generator", _about(choice, generator), origin=origin))
+        generators.append(generator)
+
+    rows = _with_stages_named(rows)
+    started = list(zip(rows[len(earlier) :], generators, strict=True))
+    return Lineup(rows[: len(earlier)], started, failures)
+
+
+def _with_stages_named(rows: Sequence[SystemRow]) -> list[SystemRow]:
+    """In a sweep, where every spec gives an option, its default is named like any other value."""
+    origins = {n: row.origin for n, row in enumerate(rows) if row.origin}
+    stages = {n: origin.stages for n, origin in origins.items() if origin.stages}
+    given = {n: o.spec.options if o.spec else {} for n, o in origins.items()}
+    realizers = {}
+    for n, (_, own) in stages.items():
+        namesakes = [given[other] for other, both in stages.items() if both[1].name == own.name]
+        swept = {k: v for k, v in given[n].items() if all(k in other for other in namesakes)}
+        swept.pop("planner", None)
+        realizers[n] = own._replace(options={**own.options, **swept})
+    planner, realizer = labels({n: both[0] for n, both in stages.items()}), labels(realizers)
     return [
-        (replace(row, planner=rows.get(n), realizer=columns.get(n)), generator)
-        for n, (row, generator) in started.items()
-    ], failures
+        replace(row, planner=planner[n], realizer=realizer[n]) if n in stages else row
+        for n, row in enumerate(rows)
+    ]
+
+
+def _is_among(entrant: Entrant, spec: Spec | None, earlier: Sequence[SystemRow]) -> bool:
+    """A sweep grows by being given again with more values."""
+    for row in earlier:
+        origin = row.origin
+        if (
+            spec
+            and origin
+            and (origin.spec, row.name if origin.named else None) == (spec, entrant.name)
+        ):
+            notify(f"{row.name} is in the run already, and keeps its texts.")
+            return True
+    return False
 
 
 def generate(
@@ -96,6 +125,9 @@ def generate(
         for label, value in _facts(generator).items()
         for earlier in [before.get(label, 0)]
     }
+    if row.origin and isinstance(phrases := vars(generator).get("phrases"), Phrases):
+        every = sorted(set[str]().union(*map(predicates, scenes)))
+        row = replace(row, origin=replace(row.origin, knows=list(filter(phrases.knows, every))))
     texts = [output.text for output in outputs]
     return replace(row, texts=texts, errors=errors, seconds=seconds, facts=facts), failures
 
@@ -122,25 +154,39 @@ def check_names(names: Sequence[str]) -> None:
             )
 
 
+def summary_of(described: object) -> str:
+    """The first paragraph of its docstring."""
+    return " ".join((described.__doc__ or "").strip().split("\n\n")[0].split())
+
+
 def _about(choice: GeneratorLike, generator: Generator) -> str:
-    described = choice if inspect.isfunction(choice) else type(generator)
-    summary = " ".join((described.__doc__ or "").strip().split("\n\n")[0].split())
+    summary = summary_of(choice if inspect.isfunction(choice) else type(generator))
     if not isinstance(choice, str):
         return summary or "Passed from Python."
     spec = parse_spec(choice)
-    # A report is passed around, and an address may hold a password or a key.
-    options = [
-        f"{key}={'(hidden)' if _SECRET_OPTION.search(key) else _SECRETS.sub('', value)}"
-        for key, value in spec.options.items()
-    ]
+    options = [f"{key}={shown(key, value)}" for key, value in spec.options.items()]
     return f"{summary or spec.name} Options: {', '.join(options)}" if options else summary
 
 
-def _stages(choice: GeneratorLike, realizer: Realizer) -> tuple[Spec, Spec]:
+def _origin(spec: Spec | None, named: bool, generator: Generator) -> SystemOrigin:
+    options = options_of(type(generator)) if spec else {}
+    defaults = {
+        key: shown(
+            key, str(o.default).lower() if o.default in (None, True, False) else str(o.default)
+        )
+        for key, o in options.items()
+        if isinstance(o.default, str | int | float | None) and spec and key not in spec.options
+    }
+    is_staged = isinstance(generator, Realizer) and isinstance(generator.planner, Planner)
+    stages = _stages(spec, generator) if isinstance(generator, Realizer) and is_staged else None
+    return SystemOrigin(spec, named, defaults, stages)
+
+
+def _stages(spec: Spec | None, realizer: Realizer) -> tuple[Spec, Spec]:
     """The planner and the realizer, each with its own options."""
-    if not isinstance(choice, str):
+    if spec is None:
         return _variant(realizer.planner, None), _variant(realizer, None)
-    options = parse_spec(choice).options
+    options = spec.options
     planning = parse_spec(options["planner"]).options if ":" in options.get("planner", "") else {}
     return _variant(realizer.planner, planning), _variant(realizer, options)
 
@@ -150,7 +196,9 @@ def _variant(stage: Planner | Realizer, options: Mapping[str, str] | None) -> Sp
     defaults = {name: option.default for name, option in options_of(type(stage)).items()}
     if options is None:
         held = {key.removeprefix("_"): value for key, value in vars(stage).items()}
-        options = {k: _written(v) for k, v in held.items() if k in defaults and k != "planner"}
+        options = {
+            k: shown(k, _written(v)) for k, v in held.items() if k in defaults and k != "planner"
+        }
     own = {k: v for k, v in options.items() if k != "planner" and v != str(defaults.get(k))}
     name = getattr(stage, "name", type(stage).__name__)
     return Spec(name, name, own)
@@ -164,37 +212,3 @@ def _written(value: object) -> str:
         return hashlib.sha256(pickle.dumps(value)).hexdigest()[:6]
     except PLUGIN_FAULTS:
         return type(value).__name__
-
-
-def _labels(variants: Mapping[int, Spec]) -> dict[int, str]:
-    """Each name with the options in which its namesakes differ. Only equal variants share one."""
-    labels, rivals = {}, defaultdict[str, list[Spec]](list)
-    for n, own in variants.items():
-        namesakes = [other.options for other in variants.values() if other.name == own.name]
-        keys = [k for k, v in own.options.items() if any(v != other.get(k) for other in namesakes)]
-        keys.sort(key=lambda key: (key != "planner", key))
-        label = "-".join([own.name, *(_in_label(key, own.options[key]) for key in keys)])
-        # Values that were cut short or hidden may leave two labels alike.
-        if own not in (alike := rivals[label.casefold()]):
-            alike.append(own)
-        labels[n] = f"{label}({alike.index(own) + 1})" if alike.index(own) else label
-    return labels
-
-
-def _in_label(key: str, value: str) -> str:
-    """An option, short, fit for a file name, and without the secrets that it may hold."""
-    if key == "planner":
-        name, _, options = value.partition(":")
-        with suppress(UsageError):
-            inner = parse_spec(value).options if options else {}
-            return "-".join([_plain(name), *(_in_label(*option) for option in inner.items())])
-    if _SECRET_OPTION.search(key):
-        return key
-    if address := _HOST.search(value):
-        return f"{key}={_plain(address[1])}"
-    last = re.split(r"[/\\]", _SECRETS.sub("", value).rpartition("@")[2].rstrip("/\\"))[-1]
-    return f"{key}={_plain(_FILE_SUFFIX.sub('', last))}"
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"[^\w.+-]+", "_", text)[:_LONGEST_VALUE].strip("._")

@@ -1,64 +1,66 @@
-"""The folder that `compare` writes, and that `rate` and `report` read.
-
-`run.jsonl` is the whole run, so that a report can be rebuilt without its inputs or plugins. Its
-first line describes the run, and each later line is an item. The last holds a checksum, so that
-a cut or edited file is refused at once, and what passes needs no check of its own. The other
-files are for people and other programs to read.
-"""
+"""The run folder: who may write it, and which of its files are ours to replace."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import os
+import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
-from dataclasses import asdict, replace
-from itertools import chain
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import chain, count, takewhile
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from nlgkit.errors import Failure, InputError, OutputError
-from nlgkit.eval.comparison import Buckets, Comparison, PairedTest, Score, SystemRow
+from filelock import FileLock, Timeout
+
+from nlgkit.english import join
+from nlgkit.errors import InputError, OutputError
+from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating import store
-from nlgkit.eval.report import findings
-from nlgkit.eval.report.export import csv_lines
-from nlgkit.eval.report.page import REPORT, REPORT_FILES, report_files
-from nlgkit.eval.scoring.grid import crossing
-from nlgkit.formats.files import refuse_overwrite, safe_name, write_atomic
-from nlgkit.formats.readings import Reading, counted, tell
-from nlgkit.formats.records import check_format, json_line, read_json, read_records
-from nlgkit.formats.scenes import from_record, to_record
+from nlgkit.eval.report.page import RATINGS, REPORT, report_files
+from nlgkit.eval.runs import results, switching
+from nlgkit.eval.runs.recipe import RECIPE, recipe_text, relative
+from nlgkit.eval.runs.record import RUN, STATISTICS, read_run, record_files
+from nlgkit.formats.files import refuse_overwrite
+from nlgkit.formats.readings import Reading
+from nlgkit.formats.records import check_format
 from nlgkit.formats.text import PathLike
-from nlgkit.plugin.base import Item
-from nlgkit.progress import Progress
+from nlgkit.progress import Progress, notify
 
-#: Of `run.jsonl` and `scores.json`. A new key that older readers pass over needs no new version.
-FORMAT = 1
-RUN, SCORES, SCENES, ITEMS = "run.jsonl", "scores.json", "scenes.jsonl", "items.csv"
+Files = Iterable[tuple[str, Iterable[str | bytes]]]
+
+#: Lists the files that we wrote, each with its digest. Any other is the user's.
+LISTING, LISTING_FORMAT = ".nlgkit-files.json", 1
+LOCK = ".nlgkit.lock"
 # What a file manager or an interrupted first run may leave in a folder that is otherwise empty.
-_LITTER = (".DS_Store", "Thumbs.db", ".nlgkit-*.tmp")
-_SUBFOLDERS = ("outputs", "tables")
-
-_PLAIN = ("note", "source", "tokenizer", "samples", "seed", "created", "version")
+_LITTER = (".DS_Store", "Thumbs.db", ".nlgkit-*.tmp", LOCK, switching.WORK)
+_SUBFOLDERS = ("outputs", "tables", "figures")
+# A run is read by these names, so a file of the user's cannot keep one.
+_FIXED = (RUN, STATISTICS, RECIPE, REPORT, results.SCORES)
+# What a folder without a listing may hold of ours, beside each system's outputs.
+_UNLISTED = (RUN, STATISTICS, REPORT, results.SCORES, results.SCENES, results.ITEMS)
+_UNLISTED_TABLES = (
+    *("leaderboard", "bleu-1", "significance", "buckets", "profile", "signatures", "identical"),
+    *("grid", "spread", "ratings", "ratings-buckets", "ratings-agreement", "ratings-correlation"),
+)
+_UNLISTED_RATINGS = b"rater,item,source,kind,text,score,time"
 
 
 def check_folder(folder: Path, inputs: Iterable[PathLike] = ()) -> None:
     """Raise unless a run can be written here without harm. It costs little, so call it early."""
-    try:
+    with _writing(folder):
         if folder.exists() and not folder.is_dir():
             raise OutputError(f"{folder}: this is a file; name a folder for the run")
-        if folder.exists() and _systems(folder) is None and not _is_empty(folder):
+        if folder.exists() and systems_of(folder) is None and not _is_empty(folder):
             cause = "this folder holds other files and is not a run folder"
             raise OutputError(f"{folder}: {cause}; name a new or an empty one")
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         tempfile.TemporaryFile(dir=nearest).close()
-    except OSError as error:
-        raise OutputError(f"{folder}: cannot be written: {error.strerror or error}") from error
     inputs = list(inputs)
-    names = (RUN, SCORES, SCENES, ITEMS, *REPORT_FILES)
-    for path in (*(folder / name for name in names), *folder.glob("outputs/*.jsonl")):
+    for path in (folder / name for name in _ours(folder)):
         try:
             refuse_overwrite(path, inputs)
         except OutputError:
@@ -67,13 +69,87 @@ def check_folder(folder: Path, inputs: Iterable[PathLike] = ()) -> None:
     store.read(folder)  # unreadable ratings would otherwise stop the run at its very end
 
 
+@contextmanager
+def holding(folder: Path, *, wait: bool = False) -> Iterator[None]:
+    """No other process writes the folder meanwhile. If no run comes of it, no trace is left."""
+    whole = folder.absolute()
+    made = list(takewhile(lambda path: not path.exists(), (whole, *whole.parents)))
+    lock = FileLock(whole / LOCK)
+    with _writing(folder):
+        whole.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            if not wait:
+                cause = "another nlgkit is writing this folder; wait for it, or name another"
+                raise OutputError(f"{folder}: {cause}") from None
+            notify(f"Waiting for another nlgkit to finish with {folder}.")
+            lock.acquire()
+    try:
+        with _writing(folder):
+            switching.finish(whole)
+        yield
+    finally:
+        if not (whole / RUN).exists():
+            with suppress(OSError):
+                (whole / LOCK).unlink()
+                for path in made:
+                    path.rmdir()
+        lock.release()
+
+
+def tell_dropped(folder: Path, names: Iterable[str]) -> None:
+    """Says which systems of the run that is there are not among `names`."""
+    staying = set(names)
+    if dropped := [name for name in systems_of(folder) or () if name not in staying]:
+        notify(
+            f"This run replaces the one in {folder}, and drops {join(dropped)}. "
+            f"With --add, a run keeps what it has."
+        )
+
+
 def write_run(run: Comparison, folder: Path, progress: Progress | None = None) -> None:
-    """Replace the run in `folder`. Ratings, and files of the user's own, stay."""
+    """Replace the run in a folder that is being held. Ratings, and the user's own files, stay."""
     run = replace(run, readings=tuple(map(_without_folders, run.readings)))
-    earlier = [_output_file(name) for name in _systems(folder) or ()]
+    recipe = [(RECIPE, [recipe_text(relative(r, folder))])] if (r := run._making.recipe) else []
     report = report_files(run, store.read(folder), folder, progress)
-    record = RUN, map(json_line, _sealed(_records(run, folder)))
-    _replace(folder, chain(report, [record], _result_files(run)), [*REPORT_FILES, *earlier])
+    files: Files = chain(report, record_files(run, folder), recipe, results.result_files(run))
+    _replace(folder, files, lambda name: True)
+
+
+def rebuild_report(folder: Path, progress: Progress | None = None) -> Path:
+    """Write the report and its tables anew, with the ratings given so far."""
+
+    def is_report(name: str) -> bool:
+        return name == REPORT or name.startswith(("tables/", "figures/", "ratings"))
+
+    require_run(folder)
+    with holding(folder, wait=True):
+        _replace(
+            folder, report_files(read_run(folder), store.read(folder), folder, progress), is_report
+        )
+    return folder / REPORT
+
+
+def is_ours(folder: Path, file: Path) -> bool:
+    names = (*_ours(folder), store.FILE, LISTING)
+    return any(os.path.realpath(folder / name) == os.path.realpath(file) for name in names)
+
+
+def require_run(folder: Path) -> None:
+    if not folder.is_dir():
+        raise InputError("no such folder", folder)
+    if systems_of(folder) is None and not (folder / switching.WORK).is_dir():
+        raise InputError("is not a run folder; `nlgkit compare ... -o DIR` makes one", folder)
+
+
+def systems_of(folder: Path) -> list[str] | None:
+    """The systems of the run that is there, or None if the folder holds no run."""
+    record = _json(folder / results.SCORES)
+    if not isinstance(record.get("format"), int):
+        return None
+    check_format(record["format"], results.FORMAT, folder / results.SCORES)
+    return list(systems) if isinstance(systems := record.get("systems"), dict) else None
 
 
 def _without_folders(reading: Reading) -> Reading:
@@ -82,74 +158,101 @@ def _without_folders(reading: Reading) -> Reading:
     return replace(reading, name=name or reading.name)
 
 
-def read_run(folder: Path) -> Comparison:
-    if not folder.is_dir():
-        raise InputError("no such folder", folder)
-    path = folder / RUN
-    if _systems(folder) is None or not path.is_file():
-        raise InputError("is not a run folder; `nlgkit compare ... -o DIR` makes one", folder)
-    records = [record for _, record in read_records(path)]
-    check_format(records[0].get("format") if records else None, FORMAT, path)
-    if list(_sealed(records[:-1]))[-1] != records[-1] or len(records) < 3:
-        raise InputError("is damaged or was edited; run `nlgkit compare` again", path)
-    head, *items, _ = records
-    systems = counted(sum(row["kind"] != "control" for row in head["rows"]), "system")
-    tell(Reading(str(path), "a run", "JSON Lines", id="id", count=len(items), notes=[systems]))
-    return Comparison(
-        items=[_item(record, head["folder"], folder) for record in items],
-        rows=[_row(head, n, items) for n in range(len(head["rows"]))],
-        metrics=head["metrics"],
-        buckets=Buckets(**head["buckets"]),
-        tests=[PairedTest(**test) for test in head["tests"]],
-        failures=tuple(Failure(**failure) for failure in head["failures"]),
-        left_out=tuple(head["left_out"]),
-        readings=tuple(map(Reading.from_record, head.get("readings", ()))),
-        suspicions=tuple(head.get("suspicions", ())),
-        lowercase=head.get("lowercase", False),
-        **{name: head[name] for name in _PLAIN},
-    )
-
-
-def rebuild_report(folder: Path, progress: Progress | None = None) -> Path:
-    """Write the report and its tables anew, with the ratings given so far."""
-    files = report_files(read_run(folder), store.read(folder), folder, progress)
-    _replace(folder, files, REPORT_FILES)
-    return folder / REPORT
-
-
-def _replace(folder: Path, files: Iterable[tuple[str, Iterable[str]]], old: Iterable[str]) -> None:
-    """No file takes its place until all are written, so a full disk leaves the old run whole.
-
-    They then land last one first, so that `scores.json` marks the folder as ours from the start.
-    """
-    written = []
-    with ExitStack() as drafts:
+def _replace(folder: Path, files: Files, is_replaced: Callable[[str], bool]) -> None:
+    """No file takes its place until all are written, so a full disk leaves the old run whole."""
+    ours = _ours(folder)
+    old = {name: digest for name, digest in ours.items() if is_replaced(name)}
+    folded, new = set(map(str.casefold, ours)), {}
+    with _writing(folder), switching.drafting(folder) as draft:
         for name, pieces in files:
-            draft = drafts.enter_context(write_atomic(folder / name))
-            draft.writelines(piece.encode("utf-8", "backslashreplace") for piece in pieces)
-            draft.flush()
-            written.append(folder / name)
-    for path in {folder / name for name in old}.difference(written):
-        with suppress(OSError):
-            # Where case is ignored, the old Glue.jsonl is the new glue.jsonl.
-            if not any(map(path.samefile, written)):
-                path.unlink()
+            if name.casefold() not in folded and os.path.lexists(folder / name):
+                name = _beside_theirs(folder, name, ours)
+            _write(draft / name, pieces)
+            new[name] = _digest(draft / name)
+        for name, digest in old.items():
+            if (path := folder / name).is_file():
+                if not os.access(path, os.W_OK):
+                    raise OutputError(f"{path}: cannot be written: the file is read-only")
+                if digest is not None and _digest(path) not in (digest, new.get(name)):
+                    _set_aside(folder, name, "you have changed it")
+        listed = {name: digest for name, digest in ours.items() if name not in old} | new
+        listing = {"format": LISTING_FORMAT, "files": dict(sorted(listed.items()))}
+        _write(draft / LISTING, [json.dumps(listing, indent=1), "\n"])
+        switching.switch(folder, {*old, *new, LISTING})
 
 
-def _systems(folder: Path) -> list[str] | None:
-    """The systems of the run that is there, or None if the folder holds no run."""
-    path = folder / SCORES
-    try:
-        record = read_json(path) if path.is_file() else None
-    except InputError:
-        return None
-    if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-        return None
-    check_format(record["format"], FORMAT, path)
-    return list(record["systems"]) if isinstance(record.get("systems"), dict) else None
+def _beside_theirs(folder: Path, name: str, ours: Iterable[str]) -> str:
+    """The name for our file, where the user has one that is called so."""
+    if name in _FIXED:
+        _set_aside(folder, name, "it is your own")
+        return name
+    other = next(n for n in _variants(name, "nlgkit") if n in ours or not (folder / n).exists())
+    notify(f"{folder / name} is your own file, so nlgkit's is {PurePosixPath(other).name}.")
+    return other
+
+
+def _set_aside(folder: Path, name: str, why: str) -> None:
+    aside = next(n for n in _variants(name, "yours") if not os.path.lexists(folder / n))
+    shutil.copy2(folder / name, folder / aside)
+    notify(f"{folder / name} is kept as {PurePosixPath(aside).name}, since {why}.")
+
+
+def _variants(name: str, word: str) -> Iterator[str]:
+    path = PurePosixPath(name)
+    return (str(path.with_stem(f"{path.stem}.{word}{n if n > 1 else ''}")) for n in count(1))
+
+
+def _ours(folder: Path) -> dict[str, str | None]:
+    """Each file's digest as we wrote it, or None where that is not known."""
+    if listing := _json(folder / LISTING):
+        check_format(listing.get("format"), LISTING_FORMAT, folder / LISTING)
+        # The folder may come from anyone, so its listing must not reach beyond it.
+        return {
+            name: digest
+            for name, digest in listing.get("files", {}).items()
+            if str(PurePosixPath(name).parent) in (".", *_SUBFOLDERS) and name != ".."
+        }
+    if (systems := systems_of(folder)) is None:
+        return {}
+    tables = (f"tables/{name}.{end}" for name in _UNLISTED_TABLES for end in ("md", "tex", "csv"))
+    found: dict[str, str | None] = dict.fromkeys((*_UNLISTED, *tables))
+    found |= dict.fromkeys(map(results.output_file, systems))
+    with suppress(OSError), (folder / RATINGS).open("rb") as file:
+        if file.readline().strip() == _UNLISTED_RATINGS and store.read(folder):
+            found[RATINGS] = "unknown"  # people add rows to it, so a copy is kept
+    return {name: digest for name, digest in found.items() if (folder / name).is_file()}
+
+
+def _json(path: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError, RecursionError):
+        if path.is_file() and isinstance(record := json.loads(path.read_bytes()), dict):
+            return record
+    return {}
+
+
+def _write(path: Path, pieces: Iterable[str | bytes]) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as file:
+        for piece in pieces:
+            file.write(
+                piece.encode("utf-8", "backslashreplace") if isinstance(piece, str) else piece
+            )
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _digest(path: Path) -> str:
+    """Line ends do not count, since git may change them."""
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block.replace(b"\r", b""))
+    return digest.hexdigest()[:32]
 
 
 def _is_empty(folder: Path) -> bool:
+    if (folder / switching.WORK).is_dir():
+        return True  # a first run was killed as it landed
     return all(
         _is_empty(path)
         if path.name in _SUBFOLDERS and path.is_dir()
@@ -158,153 +261,11 @@ def _is_empty(folder: Path) -> bool:
     )
 
 
-def _sealed(records: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    """The sum is of the values, not the bytes, so it outlasts a change of line ends."""
-    digest = hashlib.sha256()
-    for record in records:
-        digest.update(json.dumps(record).encode())
-        yield record
-    yield {"sha256": digest.hexdigest()}
-
-
-def _records(run: Comparison, folder: Path) -> Iterator[dict[str, Any]]:
-    yield {
-        "format": FORMAT,
-        "folder": str(folder.resolve()),
-        **{name: getattr(run, name) for name in _PLAIN},
-        "left_out": run.left_out,
-        "readings": [reading.record() for reading in run.readings],
-        "suspicions": run.suspicions,
-        "lowercase": run.lowercase,
-        "metrics": run.metrics,
-        "rows": [_row_record(row) for row in run.rows],
-        # Apart from the rows, in which release 0.1.0 accepts no other key.
-        "stages": {
-            r.name: {"planner": r.planner, "realizer": r.realizer} for r in run.rows if r.planner
-        },
-        "facts": {row.name: row.facts for row in run.rows if row.facts},
-        "buckets": {"by": run.buckets.by, "members": run.buckets.members},
-        "tests": [asdict(test) for test in run.tests],
-        "unbeaten": [asdict(case) for case in run.unbeaten],
-        # A traceback is for the terminal of whoever ran it, not for a folder that is passed on.
-        "failures": [{"id": failure.id, "message": failure.message} for failure in run.failures],
-    }
-    for n, item in enumerate(run.items):
-        yield {
-            "id": item.id,
-            "scene": item.scene and to_record(item.scene),
-            "references": item.references,
-            "outputs": [
-                {
-                    "text": row.texts[n],
-                    "marks": row.marks[n],
-                    "scores": [_rounded(row.item_scores[metric][n]) for metric in run.metrics],
-                    **({"missing": row.missing[n]} if row.missing else {}),
-                }
-                for row in run.systems
-            ],
-        }
-
-
-def _rounded(score: float | None) -> float | None:
-    return None if score is None else float(f"{score:.7g}")
-
-
-def _row_record(row: SystemRow) -> dict[str, Any]:
-    plain = ("name", "kind", "about", "bucket_scores", "errors", "seconds", "constant")
-    scores = {metric: asdict(score) for metric, score in row.scores.items()}
-    return {**{name: getattr(row, name) for name in plain}, "scores": scores}
-
-
-def _row(head: dict[str, Any], position: int, items: list[Any]) -> SystemRow:
-    record, metrics = head["rows"][position], list(head["metrics"])
-    scores = {metric: Score(**record["scores"][metric]) for metric in metrics}
-    stages = head.get("stages", {}).get(record["name"], {})
-    facts = head.get("facts", {}).get(record["name"], {})
-    row = SystemRow(**{**record, "scores": scores}, **stages, facts=facts)
-    if row.kind == "control":
-        return row
-    outputs = [item["outputs"][position] for item in items]
-    return replace(
-        row,
-        texts=[output["text"] for output in outputs],
-        marks=[[(start, end, kind) for start, end, kind in output["marks"]] for output in outputs],
-        missing=[output["missing"] for output in outputs if "missing" in output],
-        item_scores={m: [output["scores"][n] for output in outputs] for n, m in enumerate(metrics)},
-    )
-
-
-def _item(record: dict[str, Any], written_in: str, folder: Path) -> Item:
-    scene = record["scene"] and from_record(record["scene"])
-    if scene and scene.image and not os.path.isfile(scene.image):  # noqa: PTH113
-        # The run and its photos may have been moved together, unless they were on two drives.
-        with suppress(ValueError):
-            moved = os.path.normpath(folder.resolve() / os.path.relpath(scene.image, written_in))
-            scene = replace(scene, image=moved) if os.path.isfile(moved) else scene  # noqa: PTH113
-    return Item(record["id"], tuple(record["references"]), scene)
-
-
-def _result_files(run: Comparison) -> Iterator[tuple[str, Iterable[str]]]:
-    """Each file's name, and its text in pieces. `scores.json` comes last."""
-    yield SCENES, (json_line(to_record(item.scene)) for item in run.items if item.scene)
-    for row in run.systems:
-        yield _output_file(row.name), _outputs(run, row)
-    yield ITEMS, csv_lines(_item_rows(run))
-    yield SCORES, [json.dumps(_scores(run), indent=2, allow_nan=False), "\n"]
-
-
-def _output_file(system: str) -> str:
-    return f"outputs/{safe_name(system)}.jsonl"
-
-
-def _outputs(run: Comparison, row: SystemRow) -> Iterator[str]:
-    for item, text in zip(run.items, row.texts, strict=True):
-        error = {"error": row.errors[item.id]} if item.id in row.errors else {}
-        yield json_line({"id": item.id, "text": text, **error})
-
-
-def _item_rows(run: Comparison) -> Iterator[list[str | float | None]]:
-    yield ["id", "system", "text", *run.metrics, "error"]
-    for n, item in enumerate(run.items):
-        for row in run.systems:
-            scores = (row.item_scores[metric][n] for metric in run.metrics)
-            rounded = (None if score is None else round(score, 4) for score in scores)
-            yield [item.id, row.name, row.texts[n], *rounded, row.errors.get(item.id)]
-
-
-def _scores(run: Comparison) -> dict[str, Any]:
-    def records(rows: Iterable[SystemRow]) -> dict[str, Any]:
-        return {row.name: {m: score.record() for m, score in row.scores.items()} for row in rows}
-
-    return {
-        "format": FORMAT,
-        "systems": records(run.systems),
-        "controls": records(run.control_rows),
-        "items": len(run.items),
-        "lowercase": run.lowercase,
-        "left_out": run.left_out,
-        "read": list(map(str, run.readings)),
-        "warnings": findings.misread(run),
-        "tests": [{**asdict(test), "significant": test.significant} for test in run.tests],
-        "identical": {
-            name: {other: round(share, 4) for other, share in shares.items() if other != name}
-            for name, shares in run.sameness.items()
-        },
-        "grid": _grid(run),
-        "facts": {row.name: row.facts for row in run.systems if row.facts},
-    }
-
-
-def _grid(run: Comparison) -> dict[str, Any] | None:
-    if (grid := crossing(run.systems)) is None:
-        return None
-    cells = [[grid.systems.get((p, r)) for r in grid.realizers] for p in grid.planners]
-    spreads = {metric: grid.spread(metric) for metric in run.metrics}
-    return {
-        "planners": grid.planners,
-        "realizers": grid.realizers,
-        "systems": [[row and row.name for row in line] for line in cells],
-        "spread": {
-            m: {"reason": s} if isinstance(s, str) else asdict(s) for m, s in spreads.items()
-        },
-    }
+@contextmanager
+def _writing(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"{folder}: cannot be written: {error.strerror or error}") from error

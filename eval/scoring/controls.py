@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from statistics import median_low
 import numpy as np
 
 from nlgkit.eval.comparison import BARE_NAMES, PEOPLE, SystemRow
+from nlgkit.eval.scoring.significance import drawing_order
 from nlgkit.facts import display
 from nlgkit.facts.tidying import tidied
 from nlgkit.plugin.base import Corpus, Item
@@ -54,10 +56,12 @@ def make_controls(
 
 
 def control_texts(row: SystemRow, items: Sequence[Item]) -> list[str]:
-    """For people, each item's first reference."""
+    """For people, one reference of each item."""
     if row.name == BARE_NAMES:
         return list(map(_bare_names, items))
-    return [item.references[0] if row.constant is None else row.constant for item in items]
+    return [
+        shuffled(item.references)[0] if row.constant is None else row.constant for item in items
+    ]
 
 
 def _bare_names(item: Item) -> str:
@@ -91,17 +95,22 @@ def on_people(items: Sequence[Item]) -> str:
 
 
 def turns(corpus: Corpus) -> Iterator[Turn]:
-    """Holds out each item's first reference, then its second, and so on."""
+    """Holds out one reference of each item, then another, and so on."""
     places = [at for at, item in enumerate(corpus.items) if len(item.references) > 1]
     items = [corpus.items[at] for at in places]
     for turn in range(min(MOST_TURNS, max((len(item.references) for item in items), default=0))):
         texts, rest = [], []
         for item in items:
-            others = list(item.references)
+            others = shuffled(item.references)
             texts.append(others.pop(turn % len(others)))
             rest.append(replace(item, references=tuple(others)))
         counted = [turn < len(item.references) for item in items]
         yield Turn(replace(corpus, items=tuple(rest)), texts, places, counted)
+
+
+def shuffled(references: Sequence[str]) -> list[str]:
+    """In an order that depends on the texts alone, and not on the file that they came from."""
+    return sorted(references, key=lambda text: (zlib.crc32(text.encode(errors="replace")), text))
 
 
 def without(corpus: Corpus, text: str) -> Corpus:
@@ -118,7 +127,8 @@ def _typical(registry: Registry, corpus: Corpus, seed: int) -> str:
     pool = sorted({text for item in corpus.items for text in item.references})
     usual = median_low(map(len, pool))
     pool = [text for text in pool if len(text) <= 2 * usual]
-    trial = draw.sample(corpus.items, min(TRIAL_ITEMS, len(corpus.items)))
+    items = [corpus.items[at] for at in drawing_order(corpus.items)]
+    trial = draw.sample(items, min(TRIAL_ITEMS, len(items)))
     words = sum(len(corpus.tokens(text)) for item in trial for text in item.references)
     candidates = max(1, min(CANDIDATES, len(pool), _TRIAL_WORDS // max(words, 1)))
     bleus = [registry.metric(f"bleu-{order}")[1] for order in (1, 2, 3, 4)]

@@ -11,11 +11,11 @@ from typing import NoReturn
 import numpy as np
 
 from nlgkit import __version__
-from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError, UsageError
+from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError, UsageError, interruptible
 from nlgkit.eval.comparison import PEOPLE, Buckets, Comparison, PairedTest, Score, SystemRow
-from nlgkit.eval.scoring.controls import TYPICAL, Turn, control_texts, turns, without
+from nlgkit.eval.scoring.controls import TYPICAL, Turn, control_texts, shuffled, turns, without
 from nlgkit.eval.scoring.measuring import Measured, any_item_has, measure, sampled_scores, signature
-from nlgkit.eval.scoring.significance import Sampled, paired_tests
+from nlgkit.eval.scoring.significance import Sampled, drawing_order, paired_tests
 from nlgkit.plugin.base import Corpus, Metric, SetMetric, Undefined
 from nlgkit.plugin.options import options_of, parse_spec
 from nlgkit.plugin.registry import Registry
@@ -36,6 +36,7 @@ def evaluate(
     *,
     controls: Sequence[SystemRow] = (),
     buckets: Buckets | None = None,
+    breakdowns: Sequence[Buckets] = (),
     samples: int = 0,
     seed: int = 0,
     progress: Progress | None = None,
@@ -46,26 +47,31 @@ def evaluate(
     steps, total = count(), len(metrics) * (len(systems) + len(controls))
     sheet = _Sheet(metrics, lambda: report("Scoring", next(steps), total))
     for row in systems:
-        sheet.add(row.name, row.texts, corpus)
+        sheet.add(row, row.texts, corpus)
     for row in controls:
         if row.name == PEOPLE:
-            sheet.add_people(corpus)
+            sheet.add_people(row, corpus)
         else:
             others = without(corpus, row.constant or "") if row.name == TYPICAL else corpus
-            sheet.add(row.name, control_texts(row, corpus.items), others)
+            sheet.add(row, control_texts(row, corpus.items), others)
     report("Scoring", total, total)
 
     tests: list[PairedTest] = []
     names = [row.name for row in systems]
+    texts = (row.texts for row in sorted(systems, key=lambda row: row.name))
+    order = drawing_order(corpus.items, *texts) if samples else []
     for done, label in enumerate(metrics if samples else (), 1):
-        sampled = sheet.resample(label, samples, seed)
+        sampled = sheet.resample(label, order, samples, seed)
         tests += paired_tests(label, sampled, combinations(names, 2))
         tests += paired_tests(label, sampled, product(names, [row.name for row in controls]))
         report("Resampling", done, len(metrics))
 
     return Comparison(
         corpus.items,
-        [sheet.scored(row, len(corpus.items), buckets) for row in (*systems, *controls)],
+        [
+            sheet.scored(row, len(corpus.items), buckets, breakdowns)
+            for row in (*systems, *controls)
+        ],
         {label: metric.higher_is_better for label, metric in metrics.items()},
         buckets,
         tests,
@@ -75,6 +81,7 @@ def evaluate(
         __version__,
         tuple(sheet.failures.values()),
         lowercase=corpus.lowercase,
+        breakdowns=breakdowns,
     )
 
 
@@ -95,18 +102,19 @@ class _Sheet:
         self.scores: dict[tuple[str, str], Score] = {}
         self.failures: dict[str, Failure] = {}
 
-    def add(self, row: str, texts: Sequence[str], corpus: Corpus) -> None:
-        for label, metric in self.metrics.items():
+    def add(self, row: SystemRow, texts: Sequence[str], corpus: Corpus) -> None:
+        for label, metric in self._unknown(row).items():
+            with self._guard(row.name, label), interruptible(f"while scoring {row.name}"):
+                self.scores[row.name, label] = Score(None, signature(metric, corpus))
+                self.measured[row.name, label] = measure(metric, texts, corpus)
             self._step()
-            with self._guard(row, label):
-                self.scores[row, label] = Score(None, signature(metric, corpus))
-                self.measured[row, label] = measure(metric, texts, corpus)
-        self._total(row)
+        self._total(row.name)
 
-    def add_people(self, corpus: Corpus) -> None:
+    def add_people(self, row: SystemRow, corpus: Corpus) -> None:
         """An item's row is the sum over its references, each scored against the others."""
-        for turn in turns(corpus):
-            for label, metric in self.metrics.items():
+        unknown = self._unknown(row)
+        for turn in turns(corpus) if unknown else ():
+            for label, metric in unknown.items():
                 key = PEOPLE, label
                 if key in self.scores and (
                     key not in self.measured or isinstance(metric, SetMetric)
@@ -116,16 +124,22 @@ class _Sheet:
                     if key not in self.scores:
                         self.scores[key] = Score(None, signature(metric, turn.corpus))
                     self.measured[key] = _with_turn(self.measured.get(key), metric, turn, corpus)
-        for label in self.metrics:
+        for label in unknown:
             self._step()
             self.scores.setdefault(
                 (PEOPLE, label), Score(None, label, "no item has two references")
             )
         self._total(PEOPLE)
 
-    def resample(self, label: str, samples: int, seed: int) -> dict[str, Sampled]:
+    def resample(
+        self, label: str, order: Sequence[int], samples: int, seed: int
+    ) -> dict[str, Sampled]:
         """Gives the metric's scores their intervals."""
-        own = {row: found for (row, other), found in self.measured.items() if other == label}
+        own = {
+            row: found.taken(order)
+            for (row, other), found in self.measured.items()
+            if other == label
+        }
         each = sampled_scores(list(own.values()), samples, seed) if own else []
         sampled = {}
         for (row, found), scores in zip(own.items(), each, strict=True):
@@ -136,16 +150,27 @@ class _Sheet:
             self.scores[row, label] = replace(score, low=low, high=high)
         return sampled
 
-    def scored(self, row: SystemRow, items: int, buckets: Buckets) -> SystemRow:
+    def scored(
+        self, row: SystemRow, items: int, buckets: Buckets, breakdowns: Sequence[Buckets]
+    ) -> SystemRow:
         own = {label: self.measured.get((row.name, label)) for label in self.metrics}
         parts = _PartScores(own, items, row.kind == "control" and row.name == PEOPLE)
-        groups = buckets.members.values()
         return replace(
             row,
             scores={label: self.scores[row.name, label] for label in own},
             item_scores=parts,
-            bucket_scores={label: [parts.of(label, group) for group in groups] for label in own},
+            bucket_scores=parts.by(buckets),
+            breakdown_scores=[parts.by(each) for each in breakdowns],
+            statistics={m: found.rows for m, found in own.items() if found and not found.parts},
         )
+
+    def _unknown(self, row: SystemRow) -> dict[str, Metric]:
+        """Takes over the statistics that the row brings, and gives the metrics that remain."""
+        for label in row.statistics.keys() & self.metrics.keys():
+            self.scores[row.name, label] = Score(None, row.scores[label].signature)
+            self.measured[row.name, label] = Measured(self.metrics[label], row.statistics[label])
+            self._step()
+        return {label: m for label, m in self.metrics.items() if label not in row.statistics}
 
     def _total(self, row: str) -> None:
         for label in self.metrics:
@@ -172,7 +197,7 @@ class _Sheet:
 def _with_turn(earlier: Measured | None, metric: Metric, turn: Turn, corpus: Corpus) -> Measured:
     if isinstance(metric, SetMetric):
         if "references" not in metric.needs:
-            return measure(metric, [item.references[0] for item in corpus.items], corpus)
+            return measure(metric, [shuffled(item.references)[0] for item in corpus.items], corpus)
         if len(turn.places) < len(corpus.items):
             raise Undefined("some items have only one reference")
         return measure(metric, turn.texts, turn.corpus)
@@ -196,7 +221,9 @@ class _PartScores(Mapping[str, list[float | None]]):
     def __getitem__(self, label: str) -> list[float | None]:
         if (found := self.measured[label]) is None:
             return [None] * self.size
-        return [None if self._lacks(found, [n]) else one for n, one in enumerate(found.each())]
+        return [
+            one if has else None for one, has in zip(found.each(), self._has(found), strict=True)
+        ]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.measured)
@@ -204,14 +231,22 @@ class _PartScores(Mapping[str, list[float | None]]):
     def __len__(self) -> int:
         return len(self.measured)
 
-    def of(self, label: str, places: Sequence[int]) -> float | None:
-        """The score of some of the items together."""
-        found = self.measured[label]
-        return None if found is None or self._lacks(found, places) else found.some(places)
+    def by(self, buckets: Buckets) -> dict[str, list[float | None]]:
+        """By metric, the score of each group."""
+        groups = list(buckets.members.values())
+        return {label: self._of(found, groups) for label, found in self.measured.items()}
 
-    def _lacks(self, found: Measured, places: Sequence[int]) -> bool:
+    def _of(self, found: Measured | None, groups: Sequence[Sequence[int]]) -> list[float | None]:
+        if found is None:
+            return [None] * len(groups)
+        has, scores = self._has(found), zip(found.groups(groups), groups, strict=True)
+        return [one if any(has[at] for at in group) else None for one, group in scores]
+
+    def _has(self, found: Measured) -> list[bool]:
         """An item with one reference has no other to be scored against."""
-        return self.is_people and not found.rows[list(places)].any()
+        return (
+            list(np.count_nonzero(found.rows, axis=1) > 0) if self.is_people else [True] * self.size
+        )
 
 
 def choose_metrics(

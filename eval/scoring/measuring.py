@@ -6,6 +6,7 @@ import hashlib
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from nlgkit.eval.inputs.tokenizers import tokenizer
 from nlgkit.eval.scoring.significance import Floats, halves, resampled_totals
 from nlgkit.formats.ids import some
 from nlgkit.plugin.base import Corpus, Metric, SetMetric, Undefined
+from nlgkit.plugin.calling import call
 
 _NEEDS = {
     "references": lambda item: bool(item.references),
@@ -40,6 +42,19 @@ class Measured:
         """A part of the set may have no score, as when it sums to 0/0."""
         return _or_none(self._of, places)
 
+    def groups(self, groups: Sequence[Sequence[int]]) -> list[float | None]:
+        """The score of each group of items. None may be empty."""
+        if isinstance(self.metric, SetMetric) or not groups:
+            return [self.some(group) for group in groups]
+        starts = np.cumsum([0, *map(len, groups[:-1])])
+        totals = np.add.reduceat(self.rows[np.concatenate(groups)], starts)
+        return [_or_none(self.metric.combine, row) for row in totals.tolist()]
+
+    def taken(self, places: Sequence[int]) -> Measured:
+        """Of these items alone, in this order."""
+        parts = [self.parts[at] for at in places] if self.parts else ()
+        return Measured(self.metric, self.rows[places], parts)
+
     def each(self) -> list[float | None]:
         if isinstance(self.metric, SetMetric):
             return [self.some([at]) for at in range(len(self.rows))]
@@ -52,6 +67,11 @@ class Measured:
 
 
 def measure(metric: Metric, texts: Sequence[str], corpus: Corpus) -> Measured:
+    where = f"in the metric {getattr(metric, 'name', type(metric).__name__)}"
+    return call(metric, where, partial(_measure, metric, texts, corpus))
+
+
+def _measure(metric: Metric, texts: Sequence[str], corpus: Corpus) -> Measured:
     for need in metric.needs:
         if not any_item_has([need], corpus):
             raise Undefined(f"it needs {need}, and none were given")
@@ -73,8 +93,7 @@ def sampled_scores(systems: Sequence[Measured], samples: int, seed: int) -> list
     """Of several systems under one metric, on the same samples. NaN where a sample has none."""
     if not isinstance(metric := systems[0].metric, SetMetric):
         totals = resampled_totals([system.rows for system in systems], samples, seed)
-        scores = ([_or_none(metric.combine, row) for row in own.tolist()] for own in totals)
-        return [np.array(own, dtype=np.float64) for own in scores]
+        return [_combined(metric, own) for own in totals]
     drawn = halves(len(systems[0].rows), samples, seed)
     table = np.array([[system.some(half) for system in systems] for half in drawn], np.float64)
     # A half's score may lie far from the whole's, as distinct-n's does. Only its spread is wanted.
@@ -84,9 +103,17 @@ def sampled_scores(systems: Sequence[Measured], samples: int, seed: int) -> list
     ]
 
 
+def _combined(metric: Metric, totals: Floats) -> Floats:
+    """The class that defines `combine` may have a quicker way for many rows."""
+    owner = next(cls for cls in type(metric).__mro__ if "combine" in vars(cls))
+    if quick := vars(owner).get("_combine_rows"):
+        return np.asarray(quick(metric, totals), dtype=np.float64)
+    return np.array([_or_none(metric.combine, row) for row in totals.tolist()], dtype=np.float64)
+
+
 def signature(metric: Metric, corpus: Corpus) -> str:
     """The metric's name and everything that changes its score."""
-    settings = dict(metric.settings(corpus))
+    settings = dict(call(metric, "in a metric's settings", partial(metric.settings, corpus)))
     if _is_lowered(metric, corpus):
         settings["case"] = "lc"
     if "references" in metric.needs:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nlgkit.eval.comparison import ALPHA, PairedTest
+from nlgkit.plugin.base import Item
 
 Floats = NDArray[np.float64]
 
-METHOD = (
-    "Intervals hold the middle 95% of the scores on bootstrap samples of the items. "
-    "p-values are from two-sided paired bootstrap tests on the same samples, corrected within "
-    "each metric for the number of pairs (Romano-Wolf step-down)."
+TESTS = (
+    "p-values are from two-sided paired bootstrap tests, corrected within each metric for the "
+    "number of pairs in the run (Romano-Wolf step-down)."
 )
+METHOD = f"Intervals hold the middle 95% of the scores on bootstrap samples of the items. {TESTS}"
 # Draws held in memory at once, whatever the numbers of items and samples.
 _DRAWS_AT_ONCE = 2**21
 
@@ -29,12 +31,36 @@ class Sampled:
     score: float
     scores: Floats
 
+    @cached_property
+    def prints(self) -> NDArray[np.int64]:
+        """A number an item, equal in two systems where their rows are. It is quick to compare."""
+        rows = self.rows + 0.0  # which has no -0.0
+        return np.fromiter((hash(row.tobytes()) for row in rows), np.int64, len(rows))
+
     def interval(self) -> tuple[float | None, float | None]:
         scores = self.scores[~np.isnan(self.scores)]
         if np.count_nonzero(self.rows.any(axis=1)) < 2 or not len(scores):
             return None, None
-        low, high = np.quantile(scores, [ALPHA / 2, 1 - ALPHA / 2])
+        ends = np.quantile(scores, [ALPHA / 2, 1 - ALPHA / 2])
+        # Rounding must not put a score outside an interval that has no width.
+        low, high = np.where(np.isclose(ends, self.score, rtol=1e-12, atol=0), self.score, ends)
         return float(low), float(high)
+
+
+def drawing_order(items: Sequence[Item], *systems: Sequence[str]) -> list[int]:
+    """The items' places, sorted by what they hold, so that no draw depends on the input's order.
+
+    Ids come last, since they may be mere line numbers. The systems' texts part equal items.
+    """
+
+    def key(at: int) -> tuple[object, ...]:
+        item, scene = items[at], items[at].scene
+        nouns = sorted(entity.noun for entity in scene.entities) if scene else []
+        predicates = sorted(relation.predicate for relation in scene.relations) if scene else []
+        held = sorted(item.references), nouns, predicates, sorted(item.objects or ())
+        return *held, [texts[at] for texts in systems], item.id
+
+    return sorted(range(len(items)), key=key)
 
 
 def resampled_totals(tables: Sequence[Floats], samples: int, seed: int) -> list[Floats]:
@@ -75,7 +101,7 @@ def paired_tests(
 
     # Systems that differ on k items give no stronger evidence than k tosses of a coin, though the
     # bootstrap would claim it. This also gives identical systems p = 1.
-    differing = [_differing_items(a.rows, b.rows) for a, b in both]
+    differing = [np.count_nonzero(a.prints != b.prints) for a, b in both]
     floor = np.minimum(1.0, 2.0 ** (1 - np.array(differing)))
     plain = np.maximum(_share_beyond(null, observed), floor)
 
@@ -89,12 +115,6 @@ def paired_tests(
         PairedTest(metric, a, b, float(gap), float(p), float(q))
         for (a, b), gap, p, q in zip(family, gaps, plain, corrected, strict=True)
     ]
-
-
-def _differing_items(first: Floats, second: Floats) -> int:
-    if first.shape != second.shape:
-        return len(first)
-    return int(np.count_nonzero((first != second).any(axis=1)))
 
 
 def _widening(items: int, samples: int) -> Floats:

@@ -113,7 +113,7 @@ class Synonyms:
 def load_synonyms(source: SynonymSource = None) -> Synonyms:
     """The shipped table with the user's groups. A table from `train synonyms` takes its place."""
     tables, groups = [], []
-    for part in _parts(source):
+    for part in parts_of(source):
         if not isinstance(part, str | os.PathLike | Fields):
             groups.append(_group(part))
         elif not isinstance(part, Fields) and _is_table(part):
@@ -147,7 +147,8 @@ def write_table(
         file.write(gzip.compress(data, mtime=0) if os.fspath(path).endswith(".gz") else data)
 
 
-def _parts(source: SynonymSource) -> Iterable[_Part]:
+def parts_of(source: SynonymSource) -> Iterable[_Part]:
+    """Its files and its groups."""
     if isinstance(source, str | os.PathLike | Fields):
         return [source]
     if isinstance(source, Mapping):

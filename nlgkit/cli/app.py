@@ -15,6 +15,7 @@ from nlgkit import __version__
 from nlgkit.cli.common import say, show_reading
 from nlgkit.errors import NlgkitError
 from nlgkit.formats.readings import listening
+from nlgkit.progress import hearing
 
 # Only the command that is called gets imported, so each one's summary stands here.
 _COMMANDS = {
@@ -24,6 +25,9 @@ _COMMANDS = {
     "generate": "Turn triples or photos into text.",
     "score": "Score one system's outputs.",
     "compare": "Score generators and other systems side by side, and write a report.",
+    "rerun": "Repeat a run from its recipe, or run one that you wrote.",
+    "diff": "Compare two runs: scores with paired tests, and the texts that changed.",
+    "export": "Write a run's table or figure, with the rows and columns that you choose.",
     "rate": "Serve a page where people rate a run's texts.",
     "report": "Write a run's report again, with its ratings.",
     "correlate": "Measure metrics against people's ratings.",
@@ -41,7 +45,9 @@ _HOMES = {
     "inspect": "inspect",
     "photos": "describe parse accuracy cache",
     "scoring": "score correlate",
-    "runs": "compare demo rate report",
+    "runs": "compare demo rerun rate report",
+    "diff": "diff",
+    "export": "export",
 }
 # Each of these is a module that lists its own in `COMMANDS`.
 _GROUPS = ("plugins", "train")
@@ -53,10 +59,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     _prepare_streams()
     try:
-        with listening(show_reading):
+        with listening(show_reading), hearing(say):
             status = _run(arguments)
         sys.stdout.flush()
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
+        where = ", ".join(reversed(getattr(stop, "__notes__", ())))
+        say(f"Interrupted {where}".strip() + ".")
         status = _INTERRUPTED
     except BrokenPipeError:
         status = _PIPE_CLOSED
@@ -67,8 +75,6 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             traceback.print_exc()
         say(f"Error: {_message(error)}")
         status = 2
-    if status == _INTERRUPTED:
-        say("Interrupted.")
     _settle_stdout()
     sys.exit(status)
 
@@ -89,6 +95,11 @@ def _run(arguments: list[str]) -> int | str:
     try:
         app(arguments, prog_name="nlgkit")
     except SystemExit as stop:
+        cause = stop.__context__
+        while cause and not isinstance(cause, KeyboardInterrupt):
+            cause = cause.__context__
+        if cause and stop.code == _INTERRUPTED:
+            raise cause from None
         # Typer gives a closed pipe status 1, which here means that some items failed.
         return _PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else stop.code or 0
     return 0

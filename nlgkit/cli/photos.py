@@ -99,6 +99,7 @@ def parse(
         raise OutputError(f"{output}: this is a photo's name; scenes go in a .jsonl file")
     if draw:
         check_folder(draw, photos)
+        draw = draw.absolute()  # a front end may change the working folder
     registry = Registry(plugin, settings)
     chosen, labeller = choose(registry, settings), Labeller.of(settings)
     failures, written = [], 0

@@ -1,4 +1,4 @@
-"""The commands that write or open a run folder: `compare`, `demo`, `rate` and `report`."""
+"""The commands that write or open a run folder: `compare`, `demo`, `rerun`, `rate` and `report`."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ import typer
 import nlgkit
 from nlgkit.cli import scoring
 from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress, say, warn
-from nlgkit.cli.photo_options import with_photo_options
+from nlgkit.cli.photo_options import with_photo_options, with_running_options
 from nlgkit.errors import InputError, UsageError
 from nlgkit.formats.given import split_options
 from nlgkit.frontend import Settings
+from nlgkit.progress import hearing
 
 if TYPE_CHECKING:
     from nlgkit.eval.comparison import Comparison
@@ -44,6 +45,13 @@ def compare(
             "[LABEL=]NAME[:OPTIONS]. May be repeated.  [default: all but llm and neural]"
         ),
     ] = None,
+    grid: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEC", help="Every combination, as in 'glue:max_words=1|2|3'."),
+    ] = None,
+    add: Annotated[
+        bool, typer.Option("--add", help="Add systems or metrics to the run in DIR. No INPUT.")
+    ] = False,
     system: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=FILE", help="Outputs made elsewhere. May be repeated."),
@@ -57,6 +65,13 @@ def compare(
     metric: scoring.MetricOption = None,
     boxes: scoring.BoxesOption = None,
     synonyms: scoring.SynonymsOption = None,
+    seen: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Training triples, for scores by seen and unseen."),
+    ] = None,
+    categories: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Each item's category, for scores by it.")
+    ] = None,
     tokenize: scoring.TokenizeOption = None,
     lowercase: scoring.LowercaseOption = False,
     samples: Annotated[
@@ -81,6 +96,10 @@ def compare(
             inputs or None,
             references=refs or None,
             generators=generator or None,
+            grid=grid or (),
+            add=add,
+            seen=seen or None,
+            categories=categories,
             systems=_systems(system or [], outputs),
             metrics=metric or None,
             boxes=boxes,
@@ -150,6 +169,44 @@ def demo(
             progress=shown,
         )
     _show(result)
+    finish(result.failures, debug)
+
+
+@with_running_options
+def rerun(
+    settings: Settings,
+    recipe: Annotated[
+        Path, typer.Argument(metavar="DIR|RECIPE", help="A run folder, or a recipe in TOML.")
+    ],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="DIR", help="The run folder to write.")
+    ] = None,
+    check: Annotated[
+        bool,
+        typer.Option("--check", help="Only name what has changed; exit with 1 if anything has."),
+    ] = False,
+    debug: DebugOption = False,
+) -> None:
+    """Repeat a run from its recipe, and name whatever has changed; or run a recipe of your own.
+
+    A recipe runs the plugins that it names, so read one that someone else wrote.
+    """
+    from nlgkit.eval.runs.rerun import changes_since
+    from nlgkit.eval.runs.rerun import rerun as repeat
+
+    if check == bool(output):
+        raise UsageError("give either -o DIR, for the new run, or --check")
+    if check:
+        with redirect_stdout(sys.stderr):
+            changes = changes_since(recipe)
+        print("\n".join(changes) or "No version, input, model or plugin has changed.")
+        raise typer.Exit(1 if changes else 0)
+    told: list[str] = []
+    with redirect_stdout(sys.stderr), progress() as shown, hearing(told.append):
+        result = repeat(recipe, output, settings=settings, progress=shown)
+    _show(result)
+    for notice in result.notices[len(told) :]:
+        say(notice)
     finish(result.failures, debug)
 
 

@@ -23,17 +23,28 @@ function outputView(row, output, m) {
       output.rating != null && el("small", {}, `rated ${output.rating.toFixed(1)}`)));
 }
 
-function itemView(item, rows, shown, m) {
+// A report is mailed without its photos, so it links to none. The original is shown if it is there.
+function photoOf(item) {
   const { link, size } = item.photo;
-  const missing = "This photo is not inside the report, and cannot be shown from here.";
-  return el("article", { class: `card item${item.facts ? "" : " bare"}` },
-    el("div", {},
-      el("p", { class: "id" }, item.id),
-      link && el("a", { href: link, target: "_blank" }, photoView(item.thumbnail ?? link, item.size ?? size, item.boxes, missing)),
-      item.facts && factsView(item.facts)),
+  const view = (source) => photoView(source, item.size ?? size, item.boxes, "This photo is not inside the report.");
+  const enlarge = () => {
+    const large = view(item.thumbnail ?? link);
+    const [width, height] = item.size ?? size ?? [4, 3];
+    const original = el("img", { src: link, onload: () => (large.querySelector("img").src = original.src) });
+    fill($("enlarged"), { class: $("items").className, style: { "--ratio": width / height } }, []).replaceChildren(large);
+    $("enlarged").showModal();
+  };
+  return item.thumbnail ? el("button", { class: "enlarge", title: "Enlarge", onclick: enlarge }, view(item.thumbnail)) : view(link);
+}
+
+function itemView(item, rows, shown, m, terms) {
+  const view = el("article", { class: `card item${item.facts ? "" : " bare"}` },
+    el("div", {}, el("p", { class: "id" }, item.id), item.photo.link && photoOf(item), item.facts && factsView(item.facts)),
     el("div", {},
       el("div", { class: "outputs" }, shown.map((n) => outputView(rows[n], item.outputs[n], m))),
       item.references.length > 0 && el("div", {}, el("p", { class: "label" }, "References"), referencesView(item.references))));
+  for (const field of terms.length ? view.querySelectorAll(".id, .text, .facts li") : []) markHits(field, terms);
+  return view;
 }
 
 // For each order, how early an item comes. Items without a value come last.
@@ -52,28 +63,24 @@ function urgency(order, item, a, b, m, higher) {
 }
 
 function startGallery(data, thumbnails) {
-  const systems = data.rows.filter((row) => !row.control);
-  const hidden = new Set();
-  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  const { systems, gallery } = data;
   const paired = () => ["differ", "ahead"].includes($("order").value);
   const shown = () => paired() ? [...new Set([+$("first").value, +$("second").value])]
-    : [...systems.keys()].filter((n) => !hidden.has(n));
-  let found = [];
-  let page = 0;
+    : [...systems.keys()].filter((n) => !gallery.hidden.includes(n));
+  let [found, terms] = [[], []];
 
   data.items.forEach((item, n) => (item.thumbnail = thumbnails[n]));
 
-  function matches(item, words, visible) {
-    item.own ??= fold([item.id, ...item.references, ...(item.facts ?? []).flat()].join(" "));
-    return words.every((word) => item.own.includes(word) ||
-      visible.some((n) => (item.outputs[n].folded ??= fold(item.outputs[n].text)).includes(word)));
+  function matches(item, visible) {
+    item.own ??= [item.id, ...item.references, ...(item.facts ?? []).map((fact) => fact.join(" "))].map(spaced).join("|");
+    return terms.every((term) => item.own.includes(term) || visible.some((n) => spacedText(item.outputs[n]).includes(term)));
   }
 
   function show(to) {
-    page = to;
     const pages = Math.ceil(found.length / PAGE);
-    const m = +$("item-metric").value;
-    $("items").replaceChildren(...found.slice(page * PAGE, (page + 1) * PAGE).map((item) => itemView(item, systems, shown(), m)));
+    const page = (gallery.page = Math.max(0, Math.min(to, pages - 1)));
+    const m = +$("metric").value;
+    $("items").replaceChildren(...found.slice(page * PAGE, (page + 1) * PAGE).map((item) => itemView(item, systems, shown(), m, terms)));
     $("found").textContent = `${found.length.toLocaleString("en")} of ${data.items.length.toLocaleString("en")} items.`;
     $("page").textContent = `Page ${page + 1} of ${pages}`;
     $("pager").hidden = pages < 2;
@@ -81,38 +88,38 @@ function startGallery(data, thumbnails) {
     $("next").disabled = page >= pages - 1;
   }
 
-  function select() {
-    const [order, a, b, m] = [$("order").value, +$("first").value, +$("second").value, +$("item-metric").value];
-    const words = fold($("search").value).split(/\s+/).filter(Boolean);
-    const visible = shown();
+  function select(page) {
+    const [order, a, b, m] = [$("order").value, +$("first").value, +$("second").value, +$("metric").value];
+    const [visible, query] = [shown(), $("search").value.trim()];
+    terms = searchTerms(query);
     $("first").parentNode.hidden = ["input", "failed"].includes(order);
     $("second").parentNode.hidden = !paired();
     $("shown").hidden = paired() || systems.length < 2;
-    found = data.items.filter((item) => !words.length || matches(item, words, visible))
-      .map((item) => [urgency(order, item, a, b, m, data.metrics[m]?.higher), item])
+    [...$("shown").children].forEach((chip, n) => chip.setAttribute("aria-pressed", !gallery.hidden.includes(n)));
+    $("items").classList.toggle("no-boxes", $("boxes")?.checked === false);
+    found = data.items.filter((item) => !query || item.id === query || (terms.length > 0 && matches(item, visible)))
+      .map((item) => [item.id === query ? Number.MAX_VALUE : urgency(order, item, a, b, m, data.metrics[m]?.higher), item])
       .sort(([x], [y]) => y - x).map(([, item]) => item);
-    show(0);
+    show(page);
   }
 
   $("first").append(...systems.map((row, n) => new Option(row.name, n)));
   $("second").append(...systems.map((row, n) => new Option(row.name, n, false, n === 1)));
-  $("item-metric").append(...data.metrics.map(({ name }, n) => new Option(name, n, false, name === data.headline)));
   $("shown").append(...systems.map((row, n) => el("button", {
-    class: "swatch", style: { "--colour": row.colour }, "aria-pressed": "true",
-    onclick: ({ currentTarget }) => {
-      if (!hidden.delete(n)) hidden.add(n);
-      currentTarget.setAttribute("aria-pressed", !hidden.has(n));
-      select();
+    class: "swatch", style: { "--colour": row.colour },
+    onclick: () => {
+      gallery.hidden = gallery.hidden.includes(n) ? gallery.hidden.filter((other) => other !== n) : [...gallery.hidden, n];
+      select(0);
     },
   }, row.name)));
-  for (const id of ["order", "first", "second", "item-metric"]) $(id).onchange = select;
-  $("search").oninput = select;
-  $("boxes")?.addEventListener("change", ({ target }) => $("items").classList.toggle("no-boxes", !target.checked));
+  $("order").onchange = $("first").onchange = $("second").onchange = $("search").oninput = () => select(0);
+  $("boxes")?.addEventListener("change", () => select(gallery.page));
+  $("enlarged").onclick = () => $("enlarged").close();
   for (const [id, step] of [["previous", -1], ["next", 1]]) {
     $(id).onclick = () => {
-      show(page + step);
+      show(gallery.page + step);
       $("found").scrollIntoView();
     };
   }
-  select();
+  return () => select(gallery.page);
 }
