@@ -41,18 +41,22 @@ def texts(data, count):
     chance = random.Random(0)
     sentences = _captions(data) if data else _made_up(chance)
     references = [[next(sentences) for _ in range(5)] for _ in range(count)]
+    systems = {f"system{n}": own for n, own in enumerate(changed(references, 5, chance))}
+    return {"references": references, "systems": systems}
+
+
+def changed(references, systems, chance=None):
+    """Each system's texts: one of each item's five references, with some words changed."""
+    chance = chance or random.Random(0)
     words = " ".join(each[0] for each in references).split()
 
-    def changed(text, share):
+    def text(own, n):
+        share = 0.3 + n % 5 / 10
         return " ".join(
-            chance.choice(words) if chance.random() < share else w for w in text.split()
+            chance.choice(words) if chance.random() < share else w for w in own[n % 5].split()
         )
 
-    systems = {
-        f"system{number}": [changed(each[number], 0.3 + number / 10) for each in references]
-        for number in range(5)
-    }
-    return {"references": references, "systems": systems}
+    return [[text(own, n) for own in references] for n in range(systems)]
 
 
 def facts(data, count, folder):
@@ -70,7 +74,7 @@ def facts(data, count, folder):
 
 
 def _made_up_facts(chance, count):
-    names = map("".join, itertools.product(["Al", "Bor", "Kel", "Dex"], *[["an", "is", "or"]] * 4))
+    names = map("".join, itertools.product(["Al", "Bor", "Kel", "Dex"], *[["an", "is", "or"]] * 6))
     predicates = ["founder", "location", "owner", "acquired", "supplier", "capital"]
     rows = [
         [f"<<{subject}>,{p},<{next(names)}{n}>>" for p in chance.sample(predicates, 3)]

@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import shutil
 import statistics
 import sys
 import tempfile
@@ -15,8 +16,13 @@ import inputs
 import scale
 from measure import NLGKIT, header, row, run
 
+import nlgkit
+from nlgkit.formats.records import json_line
+from nlgkit.formats.scenes import to_record
+
 HERE = Path(__file__).parent
-PHOTOS, SCENES, ITEMS = 20, 200, 5000
+PHOTOS, SCENES, ITEMS, ADDED_ITEMS = 20, 200, 5000, 1000
+GRID = "glue|template|simplenlg|compose:planner=single|grouped|nested|caption"
 
 
 class Bench:
@@ -75,6 +81,42 @@ class Bench:
         work = "`fact-recall` and `fact-precision`: 16 systems"
         _compare(work, ours, f"transformers' pipeline, the same {asked:,} pairs", same)
         _compare(work, ours, f"the same, the plain method's {pairs:,} pairs", plain)
+
+    def add(self):
+        """Outputs made elsewhere are the hard case, since the first run generates nothing."""
+        texts = json.loads(self._texts.read_text())
+        references, folder = texts["references"][:ADDED_ITEMS], self._folder / "systems"
+        refs = self._folder / "references.jsonl"
+        refs.write_text("".join(json.dumps({"references": own}) + "\n" for own in references))
+        folder.mkdir()
+        for number, own in enumerate(inputs.changed(references, 17)):
+            path = (folder if number else self._folder) / f"system{number}.txt"
+            path.write_text("\n".join(own) + "\n")
+        facts = self._folder / "facts.jsonl"
+        scenes, _ = inputs.facts(self._data, 500, self._folder)
+        facts.write_text("".join(json_line(to_record(scene)) for scene in scenes))
+        told = nlgkit.generate(scenes, "simplenlg")
+        texts_of_facts = self._folder / "told.jsonl"
+        texts_of_facts.write_text("".join(json_line({"id": o.id, "text": o.text}) for o in told))
+        for work, first, more in (
+            (
+                f"16 files of {ADDED_ITEMS:,} texts",
+                ["--outputs", folder, "--refs", refs],
+                ["--system", self._folder / "system0.txt"],
+            ),
+            (
+                "a grid of 16 on 500 sets of facts",
+                [facts, "--refs", texts_of_facts, "--grid", GRID],
+                ["-g", "glue:max_words=1"],
+            ),
+        ):
+            rounds = []
+            for _ in range(3):
+                shutil.rmtree(output := self._folder / "run", ignore_errors=True)
+                whole = run(NLGKIT, "compare", *first, "-o", output).seconds
+                rounds.append((run(NLGKIT, "compare", "--add", *more, "-o", output).seconds, whole))
+            added, whole = map(statistics.median, zip(*rounds, strict=True))
+            _compare(f"`compare --add`, one system to {work}", added, "the first run", whole)
 
     def crf(self):
         own, whole = self._ours("crf", self._photos)

@@ -1,5 +1,6 @@
 """A small made-up world to compare systems in, and a real browser."""
 
+import json
 import os
 import random
 import shutil
@@ -106,6 +107,13 @@ class World:
             "samples": 200,
         }
         return nlgkit.compare(**(usual | changes))
+
+    def results(self, name="run"):
+        """What a run folder says, but for when and how it was made."""
+        run = self.folder / name
+        scores = json.loads((run / "scores.json").read_text())
+        texts = {path.name: path.read_text() for path in (run / "outputs").iterdir()}
+        return {**scores, "read": None}, texts, (run / "items.csv").read_text()
 
     def cross(self, *specs, **changes):
         """Realizers x, y and z with planners a, b and c, whose `letters` are those of POINTS."""

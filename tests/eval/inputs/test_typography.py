@@ -7,7 +7,7 @@ import tarfile
 import pytest
 
 import nlgkit
-from nlgkit.eval.runs.folder import read_run
+from nlgkit.eval.runs.record import read_run
 
 NAMES = [
     f"{first} {last}" for first in ("Blue", "Old", "Red", "Far") for last in ["Ash", "Elm", "Oak"]

@@ -7,7 +7,7 @@ import pytest
 
 import nlgkit
 from nlgkit.eval.metrics.entailment import DEBERTA
-from nlgkit.eval.runs.folder import read_run
+from nlgkit.eval.runs.record import read_run
 from nlgkit.formats.building import scene_of, triple_fact
 from nlgkit.formats.triples import parse_line
 from nlgkit.models import Pretrained

@@ -8,18 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from nlgkit.eval.report.export import (
-    Cell,
-    Line,
-    ResultTable,
-    csv_lines,
-    number,
-    one_line,
-    to_csv,
-    to_latex,
-    to_markdown,
-    to_text,
-)
+from nlgkit.eval.report.cells import Cell, Line, ResultTable, number, one_line
+from nlgkit.eval.report.export import csv_lines, to_csv, to_markdown, to_text
+from nlgkit.eval.report.latex import to_latex
 from nlgkit.eval.report.tables import profile
 
 SCORES = ResultTable(
@@ -41,10 +32,8 @@ def test_each_format_of_a_small_table():
     rows = ["System,bleu,bleu low,bleu high", "glue,2.0,1.0,4.0", "salad,,,"]
     assert to_csv(SCORES).splitlines() == rows
     assert "| glue | **2.00** ±1.50 |\n| *salad* | – |" in to_markdown(SCORES)
-    assert (
-        "glue & \\textbf{2.00}\\,{\\scriptsize $\\pm$1.50} \\\\\n\\midrule\nsalad & --"
-        in to_latex(SCORES)
-    )
+    latex = "glue & \\textbf{2.00} & \\,{\\footnotesize $\\pm$1.50} \\\\\n\\midrule\nsalad & --"
+    assert latex in to_latex(SCORES)
 
 
 @given(st.text("ab1 <>&|\\`*_[]()!#$~;:/\n=%"))
@@ -68,12 +57,11 @@ def test_latex_keeps_text(text, latex):
     assert f"\n{latex} \\\\\n" in to_latex(holding(text))
 
 
-def test_latex_scales_a_wide_table_and_breaks_a_long_one():
-    assert r"\resizebox" not in to_latex(SCORES)
-    assert r"\resizebox" in to_latex(holding("x" * 80))
-    assert r"\begin{longtable}{lr}" in to_latex(
-        ResultTable("t", "", SCORES.header, SCORES.lines * 30)
-    )
+def test_latex_breaks_a_long_name_and_a_long_table_and_scales_nothing():
+    long = to_latex(ResultTable("t", "", SCORES.header, SCORES.lines * 30))
+    assert (long.count(r"\begin{table}"), long.count("glue")) == (2, 30)
+    assert r"\parbox" in to_latex(holding("x" * 80))
+    assert r"\resizebox" not in to_latex(holding("x" * 80))
 
 
 def test_csv_holds_no_formula_but_keeps_negative_numbers():

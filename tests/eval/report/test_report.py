@@ -41,7 +41,8 @@ def test_it_is_one_file_with_charts_and_a_note(world, page, report):
     expect(page.locator("#warnings")).to_contain_text("faithful does not beat word-salad on BLEU-1")
     expect(page.locator("#scatter-title")).to_have_text("Quality against faithfulness")
     expect(page.locator("#matrix .better").first).to_be_visible()
-    assert page.locator("#buckets svg > text").all_text_contents()[-2:] == ["4+", "n=12"]
+    axes = page.locator("#buckets svg > text").all_text_contents()
+    assert axes[-3:] == ["4+", "number of objects", "CIDEr"]
     assert result.scores["dreamer"]["cider"].signature in page.inner_text(".signatures")
     for metric in result.scores["faithful"]:
         page.select_option("#metric", label=title(metric))
@@ -123,7 +124,7 @@ def test_hostile_text_stays_text_everywhere(world, page, report):
     assert ids(page) == list(texts)
     assert page.locator(".output .text").all_text_contents()[::4] == list(texts)
     assert page.locator(".leaderboard tbody th").all_text_contents()[:4] == list(texts)
-    for path in (world.folder / "run").rglob("*.*"):
+    for path in (world.folder / "run").rglob("*.*[!z]"):
         text = path.read_text(encoding="utf-8")
         if path.suffix == ".csv":
             assert not [c for row in csv.reader(text.splitlines()) for c in row if c[:1] == "="]
@@ -184,7 +185,7 @@ def test_the_grid_shows_one_metric_at_a_time(world, page):
     cells = [text.split()[0] for text in shown.locator("td").all_text_contents()]
     assert cells == ["10.00", "20.00", "–", "30.00", "60.00", "60.00"]
     expect(page.locator("#spread")).to_contain_text("64% comes from the planner")
-    page.select_option("#grid-metric", "hallucination")
+    page.select_option("#metric", "hallucination")
     expect(shown).to_contain_text("cannot be divided: the scores do not vary")
 
 

@@ -3,7 +3,6 @@ import errno
 import json
 import ntpath
 import shutil
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import nlgkit
 from nlgkit import InputError, OutputError
 from nlgkit.eval.rating import store
 from nlgkit.eval.runs import folder as runfolder
-from nlgkit.eval.runs.folder import read_run
+from nlgkit.eval.runs.record import read_run
 from nlgkit.formats.scenes import read_scenes
 from nlgkit.formats.texts import read_outputs
 
@@ -124,17 +123,15 @@ def test_a_fault_while_writing_changes_nothing(world, monkeypatch, fault, first_
     if not first_run:
         world.compare(output=run)
     before = contents(run)
-    real = runfolder.write_atomic
+    real = runfolder._write
 
-    @contextmanager
-    def failing(path):
-        with real(path) as file:
-            if path.name == "items.csv":
-                raise fault
-            yield file
+    def failing(path, pieces):
+        real(path, pieces)
+        if path.name == "items.csv":
+            raise fault
 
     with monkeypatch.context() as patch, pytest.raises((OutputError, KeyboardInterrupt)):
-        patch.setattr(runfolder, "write_atomic", failing)
+        patch.setattr(runfolder, "_write", failing)
         world.compare(output=run, generators=["triples"])
     assert contents(run) == before
     assert world.compare(output=run).report.is_file()
@@ -143,10 +140,10 @@ def test_a_fault_while_writing_changes_nothing(world, monkeypatch, fault, first_
 @pytest.mark.parametrize("name", ["scores.json", "run.jsonl"])
 def test_a_newer_format_is_refused(tmp_path, cli, name):
     run = shutil.copytree(SAMPLE, tmp_path / "run")
-    (run / name).write_text((run / name).read_text().replace('"format": 1', '"format": 2', 1))
+    (run / name).write_text((run / name).read_text().replace('"format": 1', '"format": 9', 1))
     result = cli("report", run)
     assert result.status == 2
-    assert "format 2 is newer" in result.err
+    assert "format 9 is newer" in result.err
 
 
 @pytest.mark.parametrize(

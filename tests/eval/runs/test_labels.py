@@ -11,7 +11,7 @@ from nlgkit import UsageError
         (["x:more=2,planner=a", "x:more=2,planner=b"], ["x-a", "x-b"]),
         (["x=x:more=1", "mine=x:more=2", "y:more=3"], ["x", "mine", "y"]),
         (['x:planner="a:usage=C:\\data\\u.json"', "x:planner=a"], ["x-a-usage=u", "x-a"]),
-        (["x:url=one/lm.arpa.gz", "x:url=two/LM.arpa"], ["x-url=lm", "x-url=LM(2)"]),
+        (["x:url=one/lm.arpa.gz", "x:url=two/LM.arpa"], ["x-url=one_lm", "x-url=two_LM"]),
         (["x:url=0.5", "x:url=a<b>|*c."], ["x-url=0.5", "x-url=a_b_c"]),
         (
             [

@@ -54,10 +54,11 @@ def test_the_fixed_texts():
 
 def test_a_system_that_does_not_beat_a_control_is_warned_of():
     systems = {"good": [texts[0] for texts in REFERENCES], "bad": ["xylophone"] * 4}
+    blind = ("typical-reference", "word-salad")
+    untested = run(REFERENCES, "bleu-1", systems, samples=0)
+    assert set(untested.unbeaten) == {Unbeaten("bad", control, "bleu-1") for control in blind}
     evaluation = run(REFERENCES, "bleu-1", systems, samples=20, buckets=Buckets("", {"": [0, 2]}))
-    assert set(evaluation.unbeaten) == {
-        Unbeaten("bad", control, "bleu-1") for control in ("typical-reference", "word-salad")
-    }
+    assert Unbeaten("good", "word-salad", "bleu-1") in evaluation.unbeaten  # on four items
     assert evaluation.test("bleu-1", "word-salad", "good").difference > 0
     assert evaluation.rows[0].bucket_scores["bleu-1"] == [100]
 
