@@ -5,17 +5,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from nlgkit.eval.auditing.audit import audit
+    from nlgkit.eval.rating.rank import rank
     from nlgkit.eval.runs.diff import diff
     from nlgkit.eval.runs.presenter import open_run
     from nlgkit.eval.runs.rerun import rerun
     from nlgkit.eval.scoring.correlate import correlate
 
-__all__ = ["audit", "correlate", "diff", "open_run", "rerun"]
+__all__ = ["audit", "correlate", "diff", "open_run", "rank", "rerun"]
 _HOMES = {
     "audit": "auditing.audit",
     "correlate": "scoring.correlate",
     "diff": "runs.diff",
     "open_run": "runs.presenter",
+    "rank": "rating.rank",
     "rerun": "runs.rerun",
 }
 

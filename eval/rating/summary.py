@@ -1,144 +1,243 @@
-"""The tables that a report gains once people have rated its run, and how far they agree."""
+"""What a report gains once people have rated its run."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, permutations
 from statistics import fmean
+from typing import Any
 
-import numpy as np
-
+from nlgkit.errors import InputError
 from nlgkit.eval.comparison import Comparison, title
-from nlgkit.eval.rating.store import SCALE, Rating, Unit, parse_unit, text_unit
+from nlgkit.eval.rating import results, tables
+from nlgkit.eval.rating.standings import (
+    Standings,
+    Vote,
+    by_system,
+    item_means,
+    place_of,
+    raters_of,
+)
+from nlgkit.eval.rating.store import Rating
+from nlgkit.eval.rating.study import Criterion
+from nlgkit.eval.rating.tally import Tallied
+from nlgkit.eval.rating.units import storable
 from nlgkit.eval.report.cells import Cell, Line, ResultTable, number
 from nlgkit.eval.scoring.correlate import correlations
 
 PARSE = "the parse"
 
-#: Each item's mean rating, where it has one.
-Means = Sequence[float | None]
+
+@dataclass(frozen=True)
+class Finding:
+    """The tables of one criterion."""
+
+    criterion: Criterion
+    tables: Sequence[ResultTable]
+    standings: Standings | None
+    #: Why there are no standings.
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Summary:
-    tables: Sequence[ResultTable]
-    #: By system.
-    means: dict[str, Means]
+    findings: Sequence[Finding]
+    #: Every criterion side by side, where there are several.
+    overview: ResultTable | None
+    #: What the gallery shows beside a text, by its system and its item's place.
+    beside: Mapping[tuple[str, int], Mapping[str, Any]]
     raters: int
     counted: int
-    #: Ratings of texts that this run lacks. They are kept, and count again if the text returns.
-    stale: int
+
+    @property
+    def tables(self) -> dict[str, ResultTable]:
+        every = (self.overview, *(table for own in self.findings for table in own.tables))
+        return {table.name: table for table in every if table}
 
 
-def summarise(run: Comparison, ratings: Sequence[Rating]) -> Summary:
-    if not ratings:
-        return Summary([], {}, 0, 0, 0)
-    units = {
-        row.name: [text_unit(item, text) for item, text in zip(run.items, row.texts, strict=True)]
-        for row in run.standings()
+def summarise(run: Comparison, tallied: Sequence[Tallied]) -> Summary:
+    each = results.by_criterion(tallied)
+    findings = [_finding(run, own) for own in each.values()]
+    counted = [one for own in each.values() for one in own]
+    raters = len({one.rating.rater for one in counted})
+    return Summary(findings, _overview(findings), _beside(each), raters, len(counted))
+
+
+def _finding(run: Comparison, own: Sequence[Tallied]) -> Finding:
+    criterion = own[0].rating.criterion
+    # The paper's scale has the short names.
+    stem = "ratings" if criterion.name == "overall" else f"ratings-by-{criterion.slug}"
+    agreement = {
+        {"scale": "texts", "preference": "pairs", "errors": "words"}[criterion.kind]: False
     }
-    parses = [parse_unit(item) for item in run.items]
-    known = set(parses).union(*units.values())
-    current = [rating for rating in ratings if rating.unit in known]
-    if not current:
-        return Summary([], {}, 0, 0, len(ratings))
-    given: dict[Unit | None, list[int]] = defaultdict(list)
-    for rating in current:
-        given[rating.unit].append(rating.score)
-
-    def means_of(units: Sequence[Unit | None]) -> Means:
-        return [fmean(given[unit]) if unit in given else None for unit in units]
-
-    means = {name: means_of(theirs) for name, theirs in units.items()}
-    rows = [*means.items(), *([(PARSE, means_of(parses))] if any(parses) else [])]
-    tables = [*_means(run, rows), _agreement(given), _correlation(run, means)]
-    tables = [table for table in tables if table.lines and len(table.header) > 1]
-    raters = len({rating.rater for rating in current})
-    return Summary(tables, means, raters, len(current), len(ratings) - len(current))
+    agreement |= {"parses": True} if any(one.rating.unit.kind == "parse" for one in own) else {}
+    concords = {what: results.agreement_of(own, parses) for what, parses in agreement.items()}
+    agreed = tables.agreement_table(f"{stem}-agreement", concords)
+    try:
+        standings = results.standings_of(own, run.samples, run.seed)
+    except InputError as error:
+        return Finding(criterion, [agreed], None, f"So far {error.cause}.")
+    made = {"scale": _of_scale, "preference": _of_preferences, "errors": _of_errors}[criterion.kind]
+    first, *rest = made(stem, run, own, standings)
+    every = (first, tables.tests_table(f"{stem}-tests", standings), agreed, *rest)
+    named = (replace(table, title=f"{table.title}: {criterion.name}") for table in every)
+    shown = every if stem == "ratings" else named
+    return Finding(criterion, [t for t in shown if t.lines and t.header[1:]], standings)
 
 
-def _means(run: Comparison, rows: Sequence[tuple[str, Means]]) -> list[ResultTable]:
-    """Each row's mean rating: of all items, and by bucket."""
-    overall, grouped, buckets = [], [], run.buckets.members
-    for position, (name, means) in enumerate(rows):
-        values, apart = [mean for mean in means if mean is not None], position >= len(run.systems)
-        mean = replace(number(_mean(values)), interval=_interval(values, run))
-        overall.append(Line([Cell(name), mean, number(len(values), ",d")], apart))
-        cells = (number(_mean([means[n] for n in held])) for held in buckets.values())
-        grouped.append(Line([Cell(name), *cells], apart))
-    scale = "; ".join(f"{score}: {meaning}" for score, meaning in reversed(SCALE.items()))
-    caption = f"{scale}. Raters are averaged for each item. ± is half the 95% interval's width."
-    heading = f"Mean rating by {run.buckets.by}"
-    return [
-        ResultTable("ratings", "Mean rating", ["Rated", "Mean", "Items"], overall, caption),
-        ResultTable("ratings-buckets", heading, ["Rated", *buckets], grouped),
+def _of_scale(
+    stem: str, run: Comparison, own: Sequence[Tallied], standings: Standings
+) -> Iterator[ResultTable]:
+    votes = by_system(results.votes_of(own))
+    names = [*tables.marked_cells(standings), *(name for name in run.scores if name not in votes)]
+    parses = [one._replace(systems=[PARSE]) for one in own if one.rating.unit.kind == "parse"]
+    rows = [(name, votes.get(name, []), False) for name in names]
+    rows += [(PARSE, results.votes_of(parses), True)] * bool(parses)
+
+    table = tables.standings_table(stem, standings, _scale_in_words(own[0].rating.criterion))
+    apart = [
+        tables.counted_line(name, tables.score_cell(place_of(name, theirs, run.samples > 0)), True)
+        for name, theirs, _ in rows[len(table.lines) :]
     ]
+    yield replace(table, lines=[*table.lines, *apart])
 
-
-def _agreement(given: dict[Unit | None, list[int]]) -> ResultTable:
+    groups = [{storable(run.items[n].id) for n in held} for held in run.buckets.members.values()]
     lines = []
-    for kind, name in (("text", "texts"), ("parse", "parses")):
-        scores = [scores for unit, scores in given.items() if unit and unit.kind == kind]
-        if scores:
-            shared = number(sum(len(each) > 1 for each in scores), ",d")
-            shares = (number(share_within(scores, points), ".1f") for points in (0, 1))
-            alpha = number(krippendorff_alpha(scores), ".3f")
-            lines.append(Line([Cell(name), shared, *shares, alpha]))
-    header = ["Rated", "By two or more", "Identical %", "Within one point %", "Alpha"]
-    caption = "Over all pairs of raters. Krippendorff's alpha is for ordinal data."
-    return ResultTable("ratings-agreement", "Agreement between raters", header, lines, caption)
+    for name, theirs, is_parse in rows:
+        places = (place_of(name, [v for v in theirs if v.item in ids], False) for ids in groups)
+        lines.append(Line([Cell(name), *map(tables.score_cell, places)], is_parse))
+    heading, header = f"Mean rating by {run.buckets.by}", ["Rated", *run.buckets.members]
+    yield ResultTable(f"{stem}-buckets", heading, header, lines, tables.SUPPORT)
+    yield _correlation(stem, run, own, standings)
 
 
-def _correlation(run: Comparison, means: dict[str, Means]) -> ResultTable:
-    rated = [mean for row in run.systems for mean in means[row.name]]
+def _scale_in_words(criterion: Criterion) -> str:
+    points = criterion.scores
+    named = points if len(criterion.labels) == len(points) else (points[0], points[-1])
+    labelled = [f"{n}: {label}" for n, label in zip(named, criterion.labels, strict=False)]
+    return f"{'; '.join(reversed(labelled)) or f'From {points[0]} to {points[-1]}'}."
+
+
+def _of_errors(
+    stem: str, run: Comparison, own: Sequence[Tallied], standings: Standings
+) -> Iterator[ResultTable]:
+    def of_kind(kind: str) -> Callable[[Rating], float]:
+        return lambda rating: sum(mark[2] == kind for mark in rating.marks)
+
+    kinds = list(own[0].rating.criterion.errors)
+    flawed = by_system(results.votes_of(own, lambda rating: 100 * bool(rating.marks)))
+    counts = [by_system(results.votes_of(own, of_kind(kind))) for kind in kinds]
+    totals, thin = (
+        tables.marked_cells(standings),
+        {p.name for p in standings.systems if not p.ranked},
+    )
     lines = []
-    for metric in run.defined:
-        found = correlations([s for row in run.systems for s in row.item_scores[metric]], rated)
-        values = (found.pearson, found.spearman, found.kendall_b)
-        lines.append(
-            Line([Cell(title(metric)), *(number(v, ".3f") for v in values), number(found.n, ",d")])
-        )
-    header = ["Metric", "Pearson", "Spearman", "Kendall tau-b", "Texts"]
-    caption = "Over every rated text of every system. Where lower is better, negative is agreement."
+    for name, total in totals.items():
+        ranged = total.interval is not None
+        cells = [tables.score_cell(place_of(name, flawed[name], ranged), ".1f")]
+        cells += [tables.score_cell(place_of(name, each[name], ranged)) for each in counts]
+        label, figure, *support = tables.counted_line(name, total).cells
+        bare = (replace(cell, support=None) for cell in cells)
+        lines.append(Line([label, figure, *bare, *support], name in thin))
+    header = ["Rated", "Errors ↓", "Texts with any % ↓", *(f"{kind} ↓" for kind in kinds)]
+    caption = ["Errors in a text, in all and of each kind. Raters are averaged for each item."]
+    caption += tables.legend(list(totals.values()), [standings])
+    yield ResultTable(stem, "Error rates", [*header, "Items", "Raters"], lines, " ".join(caption))
+    yield _correlation(stem, run, own, standings)
+
+
+def _correlation(
+    stem: str, run: Comparison, own: Sequence[Tallied], standings: Standings
+) -> ResultTable:
+    votes, places = by_system(results.votes_of(own)), {o.rating.unit.item: o.at for o in own}
+    rated = [
+        (row, item, mean)
+        for row in run.systems
+        for item, mean in item_means(votes.get(row.name, ())).items()
+    ]
+    lines = []
+    for metric in run.defined if rated else ():
+        scores = [row.item_scores[metric][places[item]] for row, item, _ in rated]
+        found = correlations(scores, [mean for _, _, mean in rated])
+        items = {item for (_, item, _), s in zip(rated, scores, strict=True) if s is not None}
+        raters = raters_of(v for theirs in votes.values() for v in theirs if v.item in items)
+        figures = (number(v, ".3f") for v in (found.pearson, found.spearman, found.kendall_b))
+        counts = (number(count, ",d") for count in (found.n, len(items), raters))
+        lines.append(Line([Cell(title(metric)), *figures, *counts]))
+    header = ["Metric", "Pearson", "Spearman", "Kendall tau-b", "Texts", "Items", "Raters"]
+    caption = "Over every rated text of every system, with its raters averaged. "
+    if standings.lower_is_better:
+        caption += "People's lower figure is better, so for most metrics negative is agreement."
+    else:
+        caption += "Where lower is better, negative is agreement."
     return ResultTable(
-        "ratings-correlation", "Each metric against the ratings", header, lines, caption
+        f"{stem}-correlation", "Each metric against the ratings", header, lines, caption
     )
 
 
-def _mean(values: Means) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+def _of_preferences(
+    stem: str, run: Comparison, own: Sequence[Tallied], standings: Standings
+) -> Iterator[ResultTable]:
+    sides = Counter(one.rating.score for one in own)
+    about = f"Text A was chosen {sides[1]:,} times, B {sides[-1]:,}, and neither {sides[0]:,}. "
+    about += "Two systems meet only where their texts differ."
+    yield tables.standings_table(stem, standings, about)
+
+    rows, lines = {row.name: row for row in run.systems}, []
+    for metric in run.defined:
+        votes = []
+        for one in (one for one in own if one.rating.score):
+            a, b = (rows[n[0]].item_scores[metric][one.at] for n in (one.systems, one.others))
+            if a is not None and b is not None:
+                sign = ((a > b) - (a < b)) * (1 if run.metrics[metric] else -1)
+                votes.append(Vote(str(one.at), one.rating.rater, "", sign * one.rating.score))
+        tau = fmean(vote.value for vote in votes) if votes else None
+        figures = number(None if tau is None else 50 * (1 + tau), ".1f"), number(tau, ".3f")
+        counts = len(votes), len({vote.item for vote in votes}), raters_of(votes)
+        lines.append(Line([Cell(title(metric)), *figures, *(number(n, ",d") for n in counts)]))
+    header = ["Metric", "Same choice %", "Tau", "Choices", "Items", "Raters"]
+    caption = "Where a rater chose one text. Equal scores count as half, so 50% and a tau of 0 are "
+    caption += "chance. Tau is the share of same choices less that of opposite ones."
+    yield ResultTable(
+        f"{stem}-correlation", "Each metric against the choices", header, lines, caption
+    )
 
 
-def _interval(values: Sequence[float], run: Comparison) -> tuple[float, float] | None:
-    if len(values) < 2 or not run.samples:
+def _overview(findings: Sequence[Finding]) -> ResultTable | None:
+    each = [own.standings for own in findings if own.standings]
+    if len(each) < 2:
         return None
-    random, sample = np.random.default_rng(run.seed), np.array(values)
-    resampled = [random.choice(sample, len(sample)).mean() for _ in range(run.samples)]
-    low, high = np.percentile(resampled, (2.5, 97.5))
-    return float(low), float(high)
+    columns = list(map(tables.marked_cells, each))
+    thin = {place.name for own in each for place in own.systems if not place.ranked}
+    names = sorted(dict.fromkeys(n for own in columns for n in own), key=thin.__contains__)
+    lines = [
+        Line([Cell(n), *(own.get(n, tables.score_cell(None)) for own in columns)], n in thin)
+        for n in names
+    ]
+    header = ["Rated", *(own.criterion + " ↓" * own.lower_is_better for own in each)]
+    cells = [cell for own in columns for cell in own.values()]
+    caption = " ".join([tables.SUPPORT, *tables.legend(cells, each)])
+    return ResultTable("ratings-criteria", "People's scores by criterion", header, lines, caption)
 
 
-def share_within(scores: Iterable[Sequence[int]], points: int) -> float | None:
-    """Of all pairs of raters on one text, the percentage at most `points` apart."""
-    close = [abs(a - b) <= points for given in scores for a, b in combinations(given, 2)]
-    return 100 * sum(close) / len(close) if close else None
-
-
-def krippendorff_alpha(scores: Iterable[Sequence[int]]) -> float | None:
-    """Alpha for ordinal data. It has no value where no two scores could have differed."""
-    shared = [given for given in scores if len(given) > 1]
-    counts = Counter(score for given in shared for score in given)
-    # The ordinal distance between two scores is the difference of their mean ranks, squared.
-    rank = {s: sum(n for t, n in counts.items() if t < s) + counts[s] / 2 for s in counts}
-    observed = sum(
-        (rank[a] - rank[b]) ** 2 / (len(given) - 1)
-        for given in shared
-        for a, b in permutations(given, 2)
-    )
-    expected = sum(
-        (rank[a] - rank[b]) ** 2 * counts[a] * counts[b] for a, b in permutations(counts, 2)
-    )
-    return 1 - (counts.total() - 1) * observed / expected if expected else None
+def _beside(each: Mapping[str, Sequence[Tallied]]) -> dict[tuple[str, int], dict[str, Any]]:
+    found: dict[tuple[str, int], dict[str, Any]] = defaultdict(dict)
+    for name, own in each.items():
+        answers = defaultdict(list)
+        for one in own:
+            for systems, sign in ((one.systems, 1), (one.others, -1)):
+                for system in systems:
+                    answers[system, one.at].append((sign * one.rating.score, one.rating))
+        kind, label = own[0].rating.criterion.kind, "rated" if name == "overall" else name
+        for text, given in answers.items():
+            scores, raters = [score for score, _ in given], len({r.rater for _, r in given})
+            said = f"{fmean(scores):.1f}"
+            if kind == "preference":
+                said = "won {}, tied {}, lost {}".format(*map(scores.count, (1, 0, -1)))
+            found[text].setdefault("ratings", []).append([label, said, raters])
+            marks = Counter(mark for _, rating in given for mark in rating.marks)
+            spans = [[*mark, count, raters] for mark, count in sorted(marks.items())]
+            if spans:
+                found[text].setdefault("spans", []).extend(spans)
+    return found

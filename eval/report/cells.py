@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 MISSING = "–"
+# Persian, Indic scripts and emoji are spelt with these, though they do not print.
+JOINERS = "\u200c\u200d"
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Cell:
     letters: str = ""
     #: Decimals of the margin.
     digits: int = 2
+    #: The items and the raters that it rests on.
+    support: tuple[int, int | None] | None = None
 
     @property
     def margin(self) -> str | None:
@@ -37,7 +41,10 @@ class Cell:
 
     @property
     def flags(self) -> str:
-        return "≈" * self.tied + f"†{self.letters}" * bool(self.unbeaten)
+        signs = "≈" * self.tied + f"†{self.letters}" * bool(self.unbeaten)
+        if self.support is None or self.value is None:
+            return signs
+        return f"{signs} ({self.support[0]}, {self.support[1] or MISSING})"
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,13 @@ def number(value: float | None, style: str = ".2f") -> Cell:
     return Cell(MISSING) if value is None else Cell(format(value, style), value)
 
 
+def p_value(p: float | None, significant: bool) -> Cell:
+    if p is None:
+        return Cell(MISSING)
+    return Cell("<0.001" if p < 0.001 else f"{p:.3f}", p, best=significant)
+
+
 def one_line(text: str) -> str:
     """The text without line breaks or the control codes that a terminal would obey."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    kept = (c if c.isprintable() or c in JOINERS else " " for c in text)
+    return " ".join("".join(kept).split())

@@ -6,14 +6,20 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from nlgkit.errors import UsageError, unknown
 from nlgkit.eval.comparison import Comparison, SystemRow, title
+from nlgkit.eval.rating.store import Rating
+from nlgkit.eval.rating.tally import Tallied, tally
 from nlgkit.eval.report import plots, tables
 from nlgkit.eval.report.cells import Cell, Line, ResultTable
 from nlgkit.eval.report.export import FORMATS
 from nlgkit.eval.report.latex import PAGE, columns_on_a_page, to_latex, to_pgfplots
 from nlgkit.eval.scoring.grid import crossing
+
+if TYPE_CHECKING:
+    from nlgkit.eval.rating.summary import Summary
 
 
 @dataclass(frozen=True)
@@ -60,11 +66,25 @@ TABLES: dict[str, Callable[[Comparison], ResultTable | None]] = {
 }
 
 
-def table_text(run: Comparison, name: str, format: str, choice: Choice) -> str:
+def rating_summary(run: Comparison, tallied: Sequence[Tallied]) -> Summary | None:
+    if not tallied:
+        return None
+    from nlgkit.eval.rating.summary import summarise  # SciPy takes a second to import
+
+    return summarise(run, tallied)
+
+
+def table_text(
+    run: Comparison, name: str, format: str, choice: Choice, ratings: Sequence[Rating] = ()
+) -> str:
     if format not in FORMATS:
         raise UsageError(unknown("table format", format, FORMATS))
     if name not in TABLES:
-        raise UsageError(unknown("table", name, TABLES))
+        chosen = narrowed(run, choice)
+        summary = rating_summary(chosen, tally(chosen, ratings))
+        if name not in (rated := summary.tables if summary else {}):
+            raise UsageError(unknown("table", name, [*TABLES, *rated]))
+        return written(rated[name], format, choice)
     if (name, format) == ("leaderboard", "latex") and not choice.columns:
         return one_page(run, choice)
     if (table := TABLES[name](narrowed(run, choice))) is None:

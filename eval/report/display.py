@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 from collections import Counter
 from functools import cache
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from nlgkit.errors import InputError
+from nlgkit.facts import predicate_words
 from nlgkit.scene import Scene, in_brief
 
 
@@ -30,6 +32,21 @@ def facts(scene: Scene) -> list[list[str]]:
     labels = _labels(scene)
     triples = [[labels[r.subject], r.predicate, labels[r.object]] for r in scene.relations]
     return triples + [[labels[entity.id]] for entity in scene.unrelated()]
+
+
+def in_words(scene: Scene) -> list[list[str]]:
+    """`facts` for someone who has never seen a triple: `birth place`, not `birthPlace`."""
+
+    def plain(label: str) -> str:
+        return re.sub(r'^"(.*)"(?:@[\w-]+|\^\^\S+)?$', r"\1", label).replace("_", " ")
+
+    return [
+        [
+            " ".join(predicate_words(part)) or part if n == 1 else plain(part)
+            for n, part in enumerate(f)
+        ]
+        for f in facts(scene)
+    ]
 
 
 def scene_view(scene: Scene) -> dict[str, Any]:

@@ -19,7 +19,7 @@ GAP = "  "
 def to_markdown(table: ResultTable) -> str:
     def cell(cell: Cell) -> str:
         text = f"**{_markdown(cell.text)}**" if cell.best else _markdown(cell.text)
-        return " ".join(filter(None, (text, cell.margin and f"±{cell.margin}", cell.flags)))
+        return " ".join(filter(None, (text, cell.margin and f"±{cell.margin}", cell.flags.strip())))
 
     rule = ["---" if n < table.labels else "---:" for n in range(len(table.header))]
     rows = [[_markdown(name) for name in table.header], rule]
@@ -31,12 +31,14 @@ def to_markdown(table: ResultTable) -> str:
 
 
 def to_csv(table: ResultTable) -> str:
-    """Unrounded numbers, and two more columns for each one that has intervals."""
+    """Unrounded numbers, with more columns for their intervals, and for their items and raters."""
     ranged = {n for line in table.lines for n, cell in enumerate(line.cells) if cell.interval}
     header: list[str | float | None] = []
     for n, name in enumerate(table.header):
         name = name.removesuffix(" ↓")
         header += [name, f"{name} low", f"{name} high"] if n in ranged else [name]
+    resting = sorted({n for line in table.lines for n, c in enumerate(line.cells) if c.support})
+    header += [f"{table.header[n]} {what}" for n in resting for what in ("items", "raters")]
     rows = [header]
     for line in table.lines:
         row: list[str | float | None] = []
@@ -44,7 +46,7 @@ def to_csv(table: ResultTable) -> str:
             row.append(cell.text if n < table.labels else cell.value)
             if n in ranged:
                 row += cell.interval or (None, None)
-        rows.append(row)
+        rows.append([*row, *(k for n in resting for k in line.cells[n].support or (None, None))])
     return "".join(csv_lines(rows))
 
 

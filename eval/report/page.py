@@ -6,6 +6,7 @@ import gzip
 import json
 import os
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,12 +15,13 @@ from urllib.parse import quote
 
 from nlgkit.errors import InputError
 from nlgkit.eval.comparison import Comparison, SystemRow, title
+from nlgkit.eval.rating.sheets import sheets
 from nlgkit.eval.rating.store import Rating
-from nlgkit.eval.rating.summary import Summary, summarise
+from nlgkit.eval.rating.tally import LEFT_OUT, STALE, tally
 from nlgkit.eval.report import findings, plots, tables
-from nlgkit.eval.report.choosing import TABLES, one_page
+from nlgkit.eval.report.choosing import TABLES, one_page, rating_summary
 from nlgkit.eval.report.display import jpeg, pages, scene_view
-from nlgkit.eval.report.export import FORMATS, csv_lines
+from nlgkit.eval.report.export import FORMATS
 from nlgkit.eval.report.glossary import CONTROLS, meaning
 from nlgkit.eval.report.latex import to_pgfplots
 from nlgkit.eval.scoring.grid import crossing
@@ -27,7 +29,7 @@ from nlgkit.eval.scoring.significance import METHOD
 from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
 
-REPORT, RATINGS = "report.html", "ratings.csv"
+REPORT = "report.html"
 # A plugin that fails on every item would otherwise bury the page.
 FAILURES_SHOWN = 50
 # Beyond this many items a gallery is too large to open; `items.csv` has them all.
@@ -47,23 +49,22 @@ def report_files(
     run: Comparison, ratings: Sequence[Rating], folder: Path, progress: Progress | None
 ) -> Iterator[tuple[str, Iterable[str]]]:
     """The name and text of the report and of each exported table, for a run kept in `folder`."""
-    summary = summarise(run, ratings)
+    tallied = tally(run, ratings)
+    summary = rating_summary(run, tallied)
     grid = crossing(run.systems)
     grids = [tables.grid_on(run, grid, metric) for metric in run.defined] if grid else []
     named = {name: table for name, make in TABLES.items() if (table := make(run))}
-    named |= {table.name: table for table in summary.tables}
+    named |= summary.tables if summary else {}
     exports = {f"{n}.{end}": write(t) for n, t in named.items() for end, write in FORMATS.values()}
     exports["leaderboard.tex"] = one_page(run)
     yield from ((f"tables/{name}", [text]) for name, text in exports.items())
     for plot in plots.every(run, run.headline) if run.headline else ():
         yield f"figures/{plot.name}.tex", [to_pgfplots(plot)]
-    if ratings:
-        header = ("rater", "item", "source", "kind", "text", "score", "time")
-        rows = ((r.rater, *r.unit, r.score, r.time) for r in ratings)
-        yield RATINGS, csv_lines([header, *rows])
+    yield from sheets(tallied)
 
     pictures = _photos(run.items[:GALLERY_ITEMS], folder, progress)
     thumbnails = [picture.pop("thumbnail", None) for picture in pictures]
+    beside = summary.beside if summary else {}
     page = pages().get_template("report/page.html")
     html = page.render(
         run=run,
@@ -82,6 +83,9 @@ def report_files(
         exports=exports,
         data_url=_data_url,
         ratings=summary,
+        statuses=Counter(each.status for each in tallied),
+        left_out=LEFT_OUT,
+        stale=STALE,
         verdict=findings.verdict(run),
         misread=findings.misread(run),
         alike=findings.too_alike(run),
@@ -91,7 +95,7 @@ def report_files(
         method=METHOD,
         failures_shown=FAILURES_SHOWN,
         gallery_items=GALLERY_ITEMS,
-        data=_pack({**_chart_data(run), "items": _gallery_data(run, summary, pictures)}),
+        data=_pack({**_chart_data(run), "items": _gallery_data(run, beside, pictures)}),
         thumbnails=thumbnails,
     )
     yield REPORT, [html]
@@ -150,7 +154,9 @@ def _short(scores: Iterable[float | None]) -> list[float | None]:
     return [score and round(score, 2) for score in scores]
 
 
-def _gallery_data(run: Comparison, ratings: Summary, photos: Sequence[dict[str, Any]]) -> list[Any]:
+def _gallery_data(
+    run: Comparison, rated: Mapping[tuple[str, int], Any], photos: Sequence[dict[str, Any]]
+) -> list[Any]:
     """One record an item, with the systems in the order of `_chart_data`'s rows."""
     systems = [(row, row.rounded(run.defined, 1)) for row in run.standings()]
     return [
@@ -159,7 +165,9 @@ def _gallery_data(run: Comparison, ratings: Summary, photos: Sequence[dict[str, 
             "references": item.references,
             **(scene_view(item.scene) if item.scene else {}),
             "photo": photos[n],
-            "outputs": [_output(run, row, n, own[n], ratings) for row, own in systems],
+            "outputs": [
+                _output(run, row, n, own[n]) | rated.get((row.name, n), {}) for row, own in systems
+            ],
         }
         for n, item in enumerate(run.items[:GALLERY_ITEMS])
     ]
@@ -191,7 +199,7 @@ def _row(run: Comparison, row: SystemRow) -> dict[str, Any]:
 
 
 def _output(
-    run: Comparison, row: SystemRow, n: int, scores: Sequence[float | None], ratings: Summary
+    run: Comparison, row: SystemRow, n: int, scores: Sequence[float | None]
 ) -> dict[str, Any]:
     output = {
         "text": row.texts[n],
@@ -199,7 +207,6 @@ def _output(
         "scores": scores,
         "missing": (row.missing[n] or None) if row.missing else None,
         "error": row.errors.get(run.items[n].id),
-        "rating": ratings.means[row.name][n] if ratings.means else None,
     }
     return {name: value for name, value in output.items() if value is not None}
 

@@ -20,7 +20,7 @@ from nlgkit.eval.comparison import (
     SystemRow,
     title,
 )
-from nlgkit.eval.report.cells import MISSING, Cell, Line, ResultTable, number
+from nlgkit.eval.report.cells import MISSING, Cell, Line, ResultTable, number, p_value
 from nlgkit.eval.report.findings import TOO_ALIKE, spread_in_words
 from nlgkit.eval.report.glossary import meaning
 from nlgkit.eval.scoring.controls import control_texts, on_people
@@ -246,10 +246,7 @@ def _line(row: SystemRow, *cells: Cell) -> Line:
 
 
 def _p_value(test: PairedTest | None) -> Cell:
-    if test is None:
-        return Cell(MISSING)
-    p = test.p_corrected
-    return Cell("<0.001" if p < 0.001 else f"{p:.3f}", p, best=test.significant)
+    return p_value(test.p_corrected, test.significant) if test else Cell(MISSING)
 
 
 def heading(run: Comparison, metric: str) -> str:

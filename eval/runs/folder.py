@@ -20,7 +20,8 @@ from nlgkit.english import join
 from nlgkit.errors import InputError, OutputError
 from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating import store
-from nlgkit.eval.report.page import RATINGS, REPORT, report_files
+from nlgkit.eval.rating.sheets import RATINGS
+from nlgkit.eval.report.page import REPORT, report_files
 from nlgkit.eval.runs import results, switching
 from nlgkit.eval.runs.recipe import RECIPE, recipe_text, relative
 from nlgkit.eval.runs.record import RUN, STATISTICS, read_run, record_files
@@ -112,6 +113,7 @@ def write_run(run: Comparison, folder: Path, progress: Progress | None = None) -
     """Replace the run in a folder that is being held. Ratings, and the user's own files, stay."""
     run = replace(run, readings=tuple(map(_without_folders, run.readings)))
     recipe = [(RECIPE, [recipe_text(relative(r, folder))])] if (r := run._making.recipe) else []
+    store.upgrade(folder)
     report = report_files(run, store.read(folder), folder, progress)
     files: Files = chain(report, record_files(run, folder), recipe, results.result_files(run))
     _replace(folder, files, lambda name: True)

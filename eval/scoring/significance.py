@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,17 +64,20 @@ def drawing_order(items: Sequence[Item], *systems: Sequence[str]) -> list[int]:
     return sorted(range(len(items)), key=key)
 
 
+def item_weights(items: int, samples: int, seed: int) -> Iterator[Floats]:
+    """For each bootstrap sample, how often it holds each item."""
+    random = np.random.default_rng(seed)
+    for _ in range(samples):
+        yield np.bincount(random.integers(items, size=items), minlength=items).astype(np.float64)
+
+
 def resampled_totals(tables: Sequence[Floats], samples: int, seed: int) -> list[Floats]:
     """For each table of rows, the sum of each sample's rows. All tables get the same samples."""
     rows = np.hstack(tables)
-    items, random = len(rows), np.random.default_rng(seed)
-    totals = np.empty((samples, rows.shape[1]))
-    step = max(1, _DRAWS_AT_ONCE // items)
+    drawn, totals = item_weights(len(rows), samples, seed), np.empty((samples, rows.shape[1]))
+    step = max(1, _DRAWS_AT_ONCE // len(rows))
     for start in range(0, samples, step):
-        weights = np.empty((min(step, samples - start), items))
-        for sample in weights:
-            sample[:] = np.bincount(random.integers(items, size=items), minlength=items)
-        totals[start : start + step] = weights @ rows
+        totals[start : start + step] = np.array(list(islice(drawn, step))) @ rows
     return np.hsplit(totals, np.cumsum([table.shape[1] for table in tables])[:-1])
 
 

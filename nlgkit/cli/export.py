@@ -55,6 +55,7 @@ def export(
 
     Repeat --row and --column, or part names by commas. They appear in the order given.
     """
+    from nlgkit.eval.rating import store
     from nlgkit.eval.report.choosing import Choice, figure_text, table_text
     from nlgkit.eval.report.export import FORMATS
     from nlgkit.eval.report.latex import PAGE
@@ -76,7 +77,7 @@ def export(
     if figure:
         text = figure_text(run, figure, choice)
     else:
-        text = table_text(run, table or "leaderboard", chosen, choice)
+        text = table_text(run, table or "leaderboard", chosen, choice, store.read(folder))
     if output and str(output) != "-":
         write_text(output, text)
         say(f"Wrote {output}")

@@ -188,12 +188,13 @@ def correlate(
     ratings: Annotated[
         Path,
         typer.Argument(
-            metavar="RATINGS", help="Rows of id, text and rating, or Flickr8k-Expert's file."
+            metavar="RATINGS",
+            help="A run folder; rows of id, text and rating; or Flickr8k-Expert's file.",
         ),
     ],
     refs: RefsOption = None,
     column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The rating to use.  [default: rating]")
+        str | None, typer.Option(metavar="NAME", help="The rating or criterion.  [default: rating]")
     ] = None,
     outputs: Annotated[
         Path | None,

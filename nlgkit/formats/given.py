@@ -16,7 +16,7 @@ from nlgkit.formats.readings import Reading, advised
 OPTIONS: Mapping[str, Sequence[str]] = {
     **dict.fromkeys(("id", "text", "split", "system", "sep", "sheet", "records"), ()),
     **dict.fromkeys(("rating", "subject", "predicate", "object", "encoding", "reader"), ()),
-    **dict.fromkeys(("columns", "skip", "keep"), ()),
+    **dict.fromkeys(("columns", "skip", "keep", "rater"), ()),
     "layout": ("lines", "groups", "ids", "table", "original", "entities"),
     "order": ("id", "file"),
     "quotes": ("none", "standard"),

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from nlgkit.errors import InputError
+from nlgkit.errors import InputError, unknown
 from nlgkit.formats import choosing, records, tables
 from nlgkit.formats.cells import Unpacker
 from nlgkit.formats.given import Given, as_given
@@ -26,11 +27,17 @@ from nlgkit.formats.readings import counted, doubt, doubt_id, listed, tell
 from nlgkit.formats.stored import stored_sheet
 from nlgkit.formats.text import MAX_DOCUMENT, filled_lines, located, peek, raw_lines
 
-_ID_NAMES = (*ID_NAMES, "sample_id")
+ITEM_NAMES = (*ID_NAMES, "sample_id")
+CRITERION_NAMES = ("criterion", "criteria", "aspect", "dimension")
+#: The status of a row that counts, in the files of a run.
+COUNTED = "counted"
+_RUN_FIELDS = {"rater", "item", "source", "kind", "text", "score"}
+_RATER = re.compile(r"(?:rater|worker|annotator|judge|user|participant|evaluator)(?:id|name)?")
 _SYSTEM_NAMES = ("system", "submission_id", "model")
 _RATING_NAMES = ("rating", "ratings", "score", "judgement", "judgment")
 # Beside a system's name, these are more likely a rater's remark or the input than the rated text.
 _NOT_RATED = ("comment", "description", "sentence", "raw")
+_EXPERT = "Flickr8k-Expert"
 _EXPERT_LINE = re.compile(r"(\S+)\t(\S+)#(\d{1,9})((?:\t[^\t]+)+)\s*")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -48,39 +55,21 @@ class Judgement:
     system: str | None = None
     #: The id of an item, and which of its references it is, counting from 0.
     reference: tuple[str, int] | None = None
+    rater: str | None = None
+    criterion: str | None = None
+    #: Whether it is from the `ratings.csv` of a run.
+    of_run: bool = False
 
 
 def read_judgements(given: Any, column: str | None = None) -> list[Judgement]:
-    """`column` names the rating, where it is not called `rating`."""
+    """`column` names the rating, where it is not called `rating`; or one of several criteria."""
     file = as_given(given, "ratings")
-    wanted = (column,) if column else _RATING_NAMES
-
-    def merit(cells: Sequence[str]) -> int:
-        named = [file.option("rating") or "", *wanted]
-        return choosing.text_merit(cells) + 5 * any(_rating_fields(cells, filter(None, named)))
-
-    if sheet := stored_sheet(file, merit):
-        found = _from_rows(tables.whole(sheet, file), wanted, file)
-    elif file.data is not None:
-        raise InputError(f"expected a file or a table, not {type(file.data).__name__}", file)
-    else:
-        first, lines = peek(raw_lines(file, MAX_DOCUMENT))
-        if records.is_json(file, first):
-            file.reading.layout = "JSON"
-            found = _from_rows(list(records.parse_records(lines, file)), wanted, file)
-        elif _EXPERT_LINE.fullmatch(first):
-            file.reading.layout, file.reading.id = "Flickr8k-Expert", "the first column"
-            found = list(_expert(lines, file))
-        else:
-            head, lines = tables.table_head(lines, file)
-            header = tables.find_header(head, merit) or (
-                file.has("rating") and tables.no_header(head)
-            )
-            if not header:
-                raise InputError("found no header row that names an id and a rating", file)
-            sheet = tables.parse_table(lines, header, file)
-            found = _from_rows(tables.whole(sheet, file), wanted, file)
-    found = [judgement for judgement in found if judgement.ratings]
+    rows = rated_rows(file, column)
+    found = (
+        list(_expert(rows, file))
+        if file.reading.layout == _EXPERT
+        else from_rows(rows, column, file)
+    )
     if not found:
         raise InputError("the file holds no ratings", file)
     file.check_options()
@@ -90,17 +79,121 @@ def read_judgements(given: Any, column: str | None = None) -> list[Judgement]:
     return found
 
 
-def _expert(lines: Iterator[str], file: Given) -> Iterator[Judgement]:
-    for place, line in filled_lines(lines):
-        if not (match := _EXPERT_LINE.fullmatch(line)):
+def rated_rows(
+    file: Given, column: str | None, more_merit: Callable[[Sequence[str]], int] = lambda cells: 0
+) -> list[records.Row]:
+    """The file's records, whatever its layout."""
+
+    def merit(cells: Sequence[str]) -> int:
+        named = filter(None, [file.option("rating"), column, *_RATING_NAMES])
+        return choosing.text_merit(cells) + 5 * any(rating_fields(cells, named)) + more_merit(cells)
+
+    if sheet := stored_sheet(file, merit):
+        return tables.whole(sheet, file)
+    if file.data is not None:
+        raise InputError(f"expected a file or a table, not {type(file.data).__name__}", file)
+    first, lines = peek(raw_lines(file, MAX_DOCUMENT))
+    if records.is_json(file, first):
+        file.reading.layout = "JSON"
+        return list(records.parse_records(lines, file))
+    if _EXPERT_LINE.fullmatch(first):
+        file.reading.layout, file.reading.id = _EXPERT, "the first column"
+        return [(place, {"line": line}) for place, line in filled_lines(lines)]
+    head, lines = tables.table_head(lines, file)
+    header = tables.find_header(head, merit) or (file.has("rating") and tables.no_header(head))
+    if not header:
+        raise InputError("found no header row that names an id and a rating", file)
+    return tables.whole(tables.parse_table(lines, header, file), file)
+
+
+def from_rows(rows: Sequence[records.Row], column: str | None, file: Given) -> list[Judgement]:
+    """Of a table with a rated text a row."""
+    if rows and rows[0][1].keys() >= _RUN_FIELDS:
+        return _of_run(rows, column, file)
+    rows, column = counting(rows, column, file)
+    found = _from_rows(rows, (column,) if column else _RATING_NAMES, file)
+    return [judgement for judgement in found if judgement.ratings]
+
+
+def counting(
+    rows: Sequence[records.Row], column: str | None, file: Given
+) -> tuple[list[records.Row], str | None]:
+    """The rows that count; and `column`, unless it has chosen a criterion among them."""
+    names = list(rows[0][1]) if rows else []
+    if {"rater", "criterion", "status", "seconds"} <= {*names}:
+        statuses = Counter(cell(record, "status") for _, record in rows)
+        file.reading.notes += [
+            f"{n:,} left out as {s!r}" for s, n in statuses.items() if s != COUNTED
+        ]
+        # A run puts a quote before whatever a spreadsheet would take for a formula.
+        rows = [(p, _unquoted(record)) for p, record in rows if cell(record, "status") == COUNTED]
+    if (
+        column
+        and (field := first_named(names, CRITERION_NAMES))
+        and not rating_fields(names, [column])
+    ):
+        with located(file):
+            chosen = of_criterion(column, list(dict.fromkeys(cell(r, field) for _, r in rows)))
+        return [(place, record) for place, record in rows if cell(record, field) == chosen], None
+    return list(rows), column
+
+
+def of_criterion(name: str, criteria: Sequence[str]) -> str:
+    if not (found := name if name in criteria else first_named(criteria, [name])):
+        raise InputError(unknown("criterion", name, criteria))
+    return found
+
+
+def cell(record: Mapping[str, Any], field: str | None) -> str:
+    return "" if field is None or record.get(field) is None else str(record[field]).strip()
+
+
+def rater_field(names: Sequence[str], file: Given) -> str | None:
+    likely = (name for name in names if _RATER.fullmatch(field_name(name)))
+    if found := named_field(file, "rater", names) or next(likely, None):
+        file.reading.notes.append(f"rater: {found}")
+    return found
+
+
+def _unquoted(record: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        k: re.sub(r"^'(?=\s*[-=+@])", "", v) if isinstance(v, str) else v for k, v in record.items()
+    }
+
+
+def _of_run(rows: Sequence[records.Row], column: str | None, file: Given) -> list[Judgement]:
+    """Ratings of parses are no ratings of texts."""
+    rows, column = counting(rows, column, file)
+    if column and not rating_fields(["score"], [column]):
+        raise InputError(unknown("criterion", column, ["score"]), file)
+    file.reading.id, file.reading.fields = "item", ("text", "score")
+    if parses := sum(record["kind"] == "parse" for _, record in rows):
+        file.reading.notes.append(f"{parses:,} left out as ratings of parses")
+    found = []
+    for place, record in (row for row in rows if row[1]["kind"] != "parse"):
+        with located(file, place):
+            system, rater, name = (
+                cell(record, f) or None for f in ("system", "rater", "criterion")
+            )
+            ratings = as_ratings([record["score"]], ",")
+            one = Judgement(
+                place, records.as_id(record["item"]), ratings, cell(record, "text"), system
+            )
+            found += [replace(one, rater=rater, criterion=name, of_run=True)] * bool(ratings)
+    return found
+
+
+def _expert(rows: Sequence[records.Row], file: Given) -> Iterator[Judgement]:
+    for place, record in rows:
+        if not (match := _EXPERT_LINE.fullmatch(record["line"])):
             cause = "expected a photo, a caption's id and ratings, between tabs"
             raise InputError(cause, file, place)
         with located(file, place):
-            ratings = _ratings(match[4].split(), ",")
+            ratings = as_ratings(match[4].split(), ",")
         yield Judgement(place, match[1], ratings, reference=(match[2], int(match[3])))
 
 
-def _rating_fields(names: Sequence[str], wanted: Any) -> list[str]:
+def rating_fields(names: Sequence[str], wanted: Any = _RATING_NAMES) -> list[str]:
     """One field, or one for each judge: `rating 1`, `rating 2`."""
     for name in map(field_name, wanted):
         spellings = ((n, field_name(n)) for n in names)
@@ -114,12 +207,15 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
         return []
     sample = choosing.sample_of(rows)
     names = list(sample)
-    rated = named_fields(file, "rating", names) or _rating_fields(names, wanted)
+    rated = named_fields(file, "rating", names) or rating_fields(names, wanted)
     system = named_field(file, "system", names) or first_named(names, _SYSTEM_NAMES)
-    key = named_field(file, "id", names) or first_named(names, _ID_NAMES)
-    rest = {name: sample[name] for name in names if name not in {*rated, system, key}}
+    key = named_field(file, "id", names) or first_named(names, ITEM_NAMES)
+    rater = rater_field([name for name in names if name not in (*rated, system, key)], file)
+    criterion = first_named(names, CRITERION_NAMES)
+    rest = {n: sample[n] for n in names if n not in {*rated, system, key, rater, criterion}}
     if not rated:
         numeric = [n for n in rest if all(re.fullmatch(r"[-+.,\d]*", str(v)) for v in rest[n])]
+        numeric.sort(key=lambda name: -len(set(map(str, rest[name]))))
         raise _lacking("rating", wanted[0], numeric, names, file)
     if not key:
         raise _lacking("id", "id", list(filter(looks_like_ids, rest)), names, file)
@@ -128,7 +224,7 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
     file.reading.fields = (*filter(None, [text or system]), *rated)
     if not file.has("text"):
         file.reading._unused = choosing.unused_texts(rest, [text] if text else [])
-    for name in rest if not file.has("rating") else ():
+    for name in list(rest) if not file.has("rating") else ():
         if re.search("(?i)rating|score|judg", name) and len(wanted) > 1:
             what = f"{name!r} may hold ratings too, and is not used. To read it, write {{}}"
             doubt(file.reading, what, words("rating", name))
@@ -136,21 +232,23 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
         if not re.search("(?i)rater|worker|annotator|judge|user", name):
             doubt_id(file.reading, name)
     values = [[v for name in rated for v in _listed(record.get(name))] for _, record in rows]
-    mark = _decimal_mark([v.strip() for row in values for v in row if isinstance(v, str)], file)
+    mark = decimal_mark([v.strip() for row in values for v in row if isinstance(v, str)], file)
     unpacker = Unpacker(sample[text] if text else [], "outputs", file, cells=False)
     found = []
     for (place, record), ratings in zip(rows, values, strict=True):
         with located(file, place):
             said, by = record.get(text or ""), record.get(system or "")
             texts = [] if said is None else unpacker.texts(said)
-            if len(texts) != 1 and (texts or not isinstance(by, str)):
+            if len(texts) != 1 and (texts or not isinstance(by, str | int)):
                 raise InputError('a rating needs its "text", or the "system" that wrote it')
             if record.keys().isdisjoint(rated):
                 raise InputError(
                     f"no {rated[0]!r} field; the record has {listed(list(record), 20)}"
                 )
-            id, by = records.as_id(record.get(key)), None if by is None else str(by)
-            found.append(Judgement(place, id, _ratings(ratings, mark), next(iter(texts), None), by))
+            id, by = records.as_id(record.get(key)), None if by is None else str(by).strip()
+            one = Judgement(place, id, as_ratings(ratings, mark), next(iter(texts), None), by)
+            who, topic = (cell(record, field) or None for field in (rater, criterion))
+            found.append(replace(one, rater=who, criterion=topic))
     return found
 
 
@@ -177,7 +275,7 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
-def _decimal_mark(values: Sequence[str], file: Given) -> str:
+def decimal_mark(values: Sequence[str], file: Given) -> str:
     """`3,5` is three and a half. `1,250` may be over a thousand, where other ratings are large."""
     if chosen := file.option("decimal"):
         return "," if chosen == "comma" else "."
@@ -192,7 +290,7 @@ def _decimal_mark(values: Sequence[str], file: Given) -> str:
     return ","
 
 
-def _ratings(values: list[Any], mark: str) -> tuple[float, ...]:
+def as_ratings(values: list[Any], mark: str) -> tuple[float, ...]:
     """An empty cell is a judge who gave none."""
     try:
         ratings = tuple(_number(value, mark) for value in values if value not in (None, ""))

@@ -88,6 +88,7 @@ class Reading:
 
 
 _UNITS = {"synonyms": "group", "text": "text", "photos": "photo", "ratings": "rated text"}
+_UNITS |= {"preferences": "choice"}
 _TEXTS = ("outputs", "references", "text")
 
 

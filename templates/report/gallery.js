@@ -14,13 +14,19 @@ function markedText({ text, marks }) {
 function outputView(row, output, m) {
   const text = output.error ? el("span", { class: "failed" }, output.error)
     : output.text.trim() ? markedText(output) : el("i", { class: "soft" }, "empty");
+  const said = el("span", { class: "text", dir: "auto" }, text);
+  const units = (count) => [...output.text].slice(0, count).join("").length;
+  const spans = (output.spans ?? []).map(([start, end, kind, count, raters]) => {
+    markStretches(said, [[units(start), units(end)]], { class: "span", title: kind });
+    return el("li", {}, el("i", {}, kind), " ", el("bdi", {}, output.text.slice(units(start), units(end))), ` · ${count} of ${raters}`);
+  });
   return el("div", { class: "output" },
     el("span", { class: "name swatch", style: { "--colour": row.colour } }, row.name),
-    el("div", { class: "said" },
-      el("span", { class: "text", dir: "auto" }, text),
-      output.missing && el("div", { class: "missing" }, el("span", { class: "label" }, "Not stated"), factsView(output.missing))),
+    el("div", { class: "said" }, said,
+      output.missing && el("div", { class: "missing" }, el("span", { class: "label" }, "Not stated"), factsView(output.missing)),
+      spans.length > 0 && el("div", { class: "missing spans" }, el("span", { class: "label" }, "Marked by raters"), el("ul", { class: "facts" }, spans))),
     el("span", { class: "score" }, output.scores[m]?.toFixed(1),
-      output.rating != null && el("small", {}, `rated ${output.rating.toFixed(1)}`)));
+      (output.ratings ?? []).map(([name, score, raters]) => el("small", {}, `${name} ${score}, by ${raters}`))));
 }
 
 // A report is mailed without its photos, so it links to none. The original is shown if it is there.
@@ -43,7 +49,7 @@ function itemView(item, rows, shown, m, terms) {
     el("div", {},
       el("div", { class: "outputs" }, shown.map((n) => outputView(rows[n], item.outputs[n], m))),
       item.references.length > 0 && el("div", {}, el("p", { class: "label" }, "References"), referencesView(item.references))));
-  for (const field of terms.length ? view.querySelectorAll(".id, .text, .facts li") : []) markHits(field, terms);
+  for (const field of terms.length ? view.querySelectorAll(".id, .text, .facts li") : []) markStretches(field, hitsIn(field.textContent, terms), { class: "hit" });
   return view;
 }
 
@@ -91,7 +97,7 @@ function startGallery(data, thumbnails) {
   function select(page) {
     const [order, a, b, m] = [$("order").value, +$("first").value, +$("second").value, +$("metric").value];
     const [visible, query] = [shown(), $("search").value.trim()];
-    terms = searchTerms(query);
+    terms = searchTerms(data.items.some(({ id }) => id === query) ? `"${query.replaceAll('"', " ")}"` : query);
     $("first").parentNode.hidden = ["input", "failed"].includes(order);
     $("second").parentNode.hidden = !paired();
     $("shown").hidden = paired() || systems.length < 2;

@@ -83,8 +83,8 @@ function start(data, parts) {
 // A table scrolls in a box of its own, so its headings must also follow the page.
 addEventListener("scroll", () => {
   const top = document.querySelector("nav").offsetHeight;
-  const above = [...document.querySelectorAll(".scroll")].map((box) => [box, top - box.getBoundingClientRect().top]);
-  for (const [box, hidden] of above) box.style.setProperty("--above", `${Math.max(0, hidden)}px`);
+  const places = [...document.querySelectorAll(".scroll")].map((box) => [box, box.getBoundingClientRect()]);
+  for (const [box, at] of places) box.style.setProperty("--above", `${at.top < top && top < at.bottom ? top - at.top : 0}px`);
 }, { passive: true });
 
 document.querySelectorAll("table:not(.identical, .grid)").forEach(makeSortable);

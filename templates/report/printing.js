@@ -24,6 +24,7 @@ function printedBlocks(table) {
 
 function forPaper(printing) {
   for (const old of document.querySelectorAll(".printed")) old.remove();
+  for (const closed of printing ? document.querySelectorAll("details") : []) closed.open = true;
   for (const table of printing ? document.querySelectorAll(".card:not([hidden]) .scroll > table") : []) table.after(printedBlocks(table));
 }
 

@@ -41,9 +41,8 @@ function hitsIn(text, terms) {
   return apart;
 }
 
-// A hit may run across other marks, so each text node gets its own part of it.
-function markHits(field, terms) {
-  const hits = hitsIn(field.textContent, terms);
+// A stretch may run across other marks, so each text node gets its own part of it.
+function markStretches(field, hits, attributes) {
   const [walker, nodes] = [document.createTreeWalker(field, NodeFilter.SHOW_TEXT), []];
   while (hits.length && walker.nextNode()) nodes.push(walker.currentNode);
   let offset = 0;
@@ -51,7 +50,7 @@ function markHits(field, terms) {
     const [text, parts] = [node.data, []];
     let done = 0;
     for (const [start, end] of hits.map((hit) => hit.map((at) => Math.min(Math.max(at - offset, 0), text.length)))) {
-      if (start < end) parts.push(text.slice(done, start), el("mark", { class: "hit" }, text.slice(start, (done = end))));
+      if (start < end) parts.push(text.slice(done, start), el("mark", attributes, text.slice(start, (done = end))));
     }
     node.replaceWith(...parts, text.slice(done));
     offset += text.length;
