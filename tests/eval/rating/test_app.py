@@ -3,7 +3,6 @@ import os
 import socket
 import sqlite3
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,7 +11,8 @@ from PIL import Image
 
 from nlgkit import InputError, UsageError
 from nlgkit.eval.rating import store
-from nlgkit.eval.rating.app import address, create_app, listen, token_for
+from nlgkit.eval.rating.access import token_for
+from nlgkit.eval.rating.app import address, create_app, listen
 from nlgkit.eval.runs import folder as runfolder
 
 TOKEN = "a-long-secret"
@@ -49,18 +49,6 @@ def test_a_rater_resumes_after_a_restart_and_corrects(client, folder):
     assert len(store.read(folder)) == 3
 
 
-def test_raters_at_once_lose_nothing(client, folder):
-    units = [unit for each in everything(client, "ann") for unit in each["units"]]
-
-    def work(rater):
-        own = client.application.test_client()
-        return {rate(own, unit, 3, rater) for unit in units}
-
-    with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(work, "abcd")) == [{200}] * 4
-    assert len(store.read(folder)) == 4 * 15
-
-
 def test_the_same_text_from_two_systems_is_rated_once(world):
     world.compare(generators=dict.fromkeys("ab", world.generators[0]), output=world.folder / "run")
     client = create_app(world.folder / "run", sample=4).test_client()
@@ -72,7 +60,7 @@ def test_the_same_text_from_two_systems_is_rated_once(world):
     ("changes", "status"),
     [
         *(({"score": score}, 400) for score in (0, 5, "3", 2.5, True, None, [])),
-        *(({"rater": rater}, 400) for rater in (" ", None, "x" * 61, "\0")),
+        *(({"rater": rater}, 400) for rater in (" ", None, "x" * 61, "\0", "\u200c")),
         ({"key": "stale"}, 409),
         ({"rater": "x" * 20_000}, 413),
     ],
@@ -167,13 +155,42 @@ def test_a_taken_port_is_a_clear_error(folder):
 
 def test_a_newer_or_damaged_store_is_refused_and_kept(client, folder, world):
     with closing(sqlite3.connect(folder / store.FILE)) as database:
-        database.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="format 2 is newer"):
+        database.execute("PRAGMA user_version = 9")
+    with pytest.raises(InputError, match="format 9 is newer"):
         create_app(folder)
     (folder / store.FILE).write_text("not a database")
     with pytest.raises(InputError, match="cannot be read"):
         world.compare(output=folder)
     assert (folder / store.FILE).read_text() == "not a database"
+
+
+@pytest.mark.parametrize("name", ["علی\u200cرضا", "क्\u200dष", "Zoë 王"])
+def test_a_name_in_any_script_is_kept(client, folder, name):
+    assert rate(client, task(client, name)["units"][0], 3, f"\u200f{name}") == 200
+    assert [rating.rater for rating in store.read(folder)] == [name.casefold()]
+
+
+def test_a_photo_that_cannot_be_shown_is_not_rated(world, client, folder):
+    shown = task(client)
+    for photo in (world.folder / "photos").iterdir():
+        photo.write_bytes(b"broken")
+    assert rate(client, shown["units"][0], 3) == 409
+    assert (task(client)["units"], store.read(folder)) == ([], [])
+    Image.new("RGB", (20, 10)).save(world.folder / "photos/p3.png")
+    assert task(client)["total"] == 1
+
+
+def test_raters_cannot_see_the_owners_view(folder):
+    for token in (None, TOKEN):
+        client = create_app(folder, token).test_client()
+        client.get(f"/?token={TOKEN}")
+        key, form = client.application.config["OWNER_KEY"], {"rater": "ann", "out": "yes"}
+        assert rate(client, task(client)["units"][0], 3) == 200
+        assert "ann" in client.get(f"/owner?owner={key}").text
+        for path in ("/owner", f"/owner?owner={TOKEN}", f"/owner?token={TOKEN}", "/owner?owner="):
+            assert client.get(path).status_code == client.post(path, data=form).status_code == 403
+        assert not any(key in client.get(path).text for path in ("/", "/page.js", "/page.css"))
+    assert not store.read(folder)[0].left_out
 
 
 def test_rate_needs_a_run_folder(world, cli):

@@ -1,12 +1,21 @@
 import csv
+import json
+import random
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
+from nlgkit import UsageError
+from nlgkit.eval import correlate, rank
 from nlgkit.eval.rating import store
-from nlgkit.eval.rating.store import parse_unit, text_unit
-from nlgkit.eval.rating.summary import krippendorff_alpha, share_within
-from nlgkit.eval.runs import folder as runfolder
+from nlgkit.eval.rating.app import create_app
+
+SAMPLES = Path(__file__).parents[2] / "samples"
 
 
 def table(folder, name):
@@ -15,53 +24,46 @@ def table(folder, name):
 
 
 @pytest.fixture
-def rated(folder):
-    """Two raters give `faithful` 4 and 4, and `dreamer` 1 and 2; one scores each parse by size."""
-    run = runfolder.read_run(folder)
-    store.create(folder)
-    for n, item in enumerate(run.items):
-        store.save(folder, "=ann", parse_unit(item), min(n + 1, 4))
-        for row, scores in zip(run.systems, [(4, 4), (1, 2)], strict=True):
-            for rater, score in zip(("=ann", "bob"), scores, strict=True):
-                store.save(folder, rater, text_unit(item, row.texts[n]), score)
+def rated(folder, rater):
+    """Two raters give `faithful` 4 and 4, `dreamer` 1 and 2, and each parse 3."""
+    for name, low in (("=ann", 1), ("bob", 2)):
+        rater(create_app(folder), name).work(
+            lambda u, low=low: 3 if u["kind"] == "parse" else low if "zebra" in u["text"] else 4
+        )
     return folder
-
-
-def test_alpha_on_krippendorffs_own_example():
-    """Four observers and twelve units, with gaps; the published ordinal alpha is 0.815."""
-    units = "111 2232 3333 3333 2222 1234 4444 1121 2222 555 11 3"
-    scores = [list(map(int, unit)) for unit in units.split()]
-    assert krippendorff_alpha(scores) == pytest.approx(0.815, abs=0.0005)
-
-
-def test_agreement_where_there_is_little_to_go_by():
-    assert krippendorff_alpha([[1, 1], [4, 4]]) == 1
-    assert krippendorff_alpha([[3, 3], [1]]) is None
-    assert share_within([[1], [2]], 0) is None
-    assert [share_within([[1, 2, 4], [3, 3]], points) for points in (0, 1)] == [25, 50]
 
 
 def test_the_report_gains_the_papers_tables(rated, cli):
     assert "Nobody has rated" in (rated / "report.html").read_text()
     assert cli("report", rated).status == 0
-    assert "25 ratings by" in (rated / "report.html").read_text()
-    assert [row[0] for row in table(rated, "ratings").values()] == ["Mean", "4.0", "1.5", "2.8"]
-    assert table(rated, "ratings-buckets")["Rated"] == ["1", "2", "3", "4+"]
-    assert table(rated, "ratings-buckets")["the parse"] == ["1.0", "2.0", "3.0", "4.0"]
+    assert "30 ratings by" in (rated / "report.html").read_text()
+    assert [row[0] for row in table(rated, "ratings").values()] == ["Mean", "4.0", "1.5", "3.0"]
+    assert table(rated, "ratings")["dreamer"][-2:] == ["5", "2"]
+    assert table(rated, "ratings-buckets")["Rated"][:6] == [*"123", "4+", "1 items", "1 raters"]
+    assert table(rated, "ratings-buckets")["the parse"] == ["3.0"] * 4 + [*"12121222"]
     assert table(rated, "ratings-agreement")["texts"][:3] == ["10", "50.0", "100.0"]
+    assert table(rated, "ratings-tests")["faithful"] == ["dreamer", "2.5", "0.0625", "5", "2"]
     assert float(table(rated, "ratings-correlation")["hallucination"][0]) == pytest.approx(-1)
-    assert "\n'=ann," in (rated / "ratings.csv").read_text()
+    assert (
+        "| dreamer | 1.5 "
+        in cli("export", rated, "--table", "ratings", "--digits", 1, "--format", "markdown").out
+    )
 
 
 def test_ratings_follow_the_exact_text_into_a_new_run(rated, world):
     good, bad = world.generators
     generators = {"renamed": good, "dreamer": lambda scene: bad(scene) + "!"}
     world.compare(source=world.scenes[:5], generators=generators, output=rated)
-    assert (table(rated, "ratings")["renamed"][0], table(rated, "ratings")["dreamer"][0]) == (
-        "4.0",
-        "",
-    )
+    assert [table(rated, "ratings")[name][0] for name in generators] == ["4.0", ""]
     assert "kept, but not counted: 10" in (rated / "report.html").read_text()
+    assert (rated / "ratings.csv").read_bytes().startswith(b"\xef\xbb\xbfrater,item,source,")
+    sheet = pd.read_csv(rated / "ratings.csv").fillna("")
+    assert set(sheet.rater) == {"'=ann", "bob"}
+    assert sheet.groupby(["kind", "system", "status"]).size().to_dict() == {
+        ("parse", "", "counted"): 10,
+        ("text", "", "not in this run"): 10,
+        ("text", "renamed", "counted"): 10,
+    }
     world.compare(source=world.scenes[:5], output=rated)
     assert table(rated, "ratings")["dreamer"][0] == "1.5"
 
@@ -69,4 +71,97 @@ def test_ratings_follow_the_exact_text_into_a_new_run(rated, world):
 def test_ratings_do_not_follow_an_id_to_another_photo(rated, world):
     scenes = [replace(scene, image=world.scenes[-1].image) for scene in world.scenes[:5]]
     world.compare(source=scenes, output=rated)
-    assert "kept, but not counted: 25" in (rated / "report.html").read_text()
+    assert "kept, but not counted: 30" in (rated / "report.html").read_text()
+
+
+def test_ratings_stop_counting_when_their_references_change(facts, rater):
+    rater(create_app(folder := facts(2, 1, source=None)), "ann").work(lambda unit: 4)
+    facts(2, 1, source=None, references=[["Ann Lee was born in Oslo."], ["Bo is a cat."]])
+    assert table(folder, "ratings")["secret-0"][-2:] == ["1", "1"]
+
+
+def test_correlate_gives_the_reports_figures(world, rater, cli):
+    """With parses, stale ratings, shared texts, texts like formulas and a part of the items."""
+    good, bad = world.generators
+    systems = {"a": good, "b": good, "c": lambda scene: f"-{bad(scene)}"}
+    world.compare(
+        generators={**systems, "gone": lambda s: "A cow."}, output=(run := world.folder / "run")
+    )
+    draw = random.Random(0)
+    for name, items in (("ann", 12), ("bob", 5)):
+        rater(create_app(run, sample=12), name).work(lambda unit: draw.randint(1, 4), items)
+    world.compare(generators=systems, output=run)
+    lone = shutil.copy(run / "ratings.csv", world.folder)
+    expected = list(map(float, table(run, "ratings-correlation")["CIDEr"][:4]))
+    texts = pd.read_csv(lone).query("kind == 'text' and status == 'counted'")
+    people = texts.groupby(["item", "system"]).score.mean()
+    scores = pd.read_csv(run / "items.csv").set_index(["id", "system"]).cider[people.index]
+    assert [people.corr(scores), 36] == pytest.approx(expected[::3], abs=1e-5)
+    references = world.folder / "refs.jsonl"
+    for call in (
+        [run],
+        [run / "ratings.csv"],
+        [run / "ratings.csv", references],
+        [lone, references],
+    ):
+        found = correlate(*call, metrics="cider").correlations["cider"]
+        assert [found.pearson, found.spearman, found.kendall_b, found.n] == pytest.approx(expected)
+    printed = json.loads(cli("correlate", run, "--json").out)["cider"]["pearson"]
+    assert printed == pytest.approx(100 * expected[0])
+    assert rank(lone)["overall"] == rank(run)["overall"]
+
+
+def test_correlate_takes_references_in_plain_lines(tmp_path):
+    (tmp_path / "refs.txt").write_text("a dog\ntwo cows\none bus\na red car\n")
+    (tmp_path / "r.csv").write_text("id,text,rating\n4,a red car,4\n2,two dogs,2\n4,no,0\n")
+    found = correlate(tmp_path / "r.csv", tmp_path / "refs.txt", metrics="rouge-l")
+    assert found.correlations["rouge-l"].pearson == pytest.approx(1)
+
+
+def test_correlate_never_pools_criteria(facts, study, rater, cli):
+    app = create_app(folder := facts(2), study=study('base = "webnlg"'))
+    rater(app, "ann").work(lambda u: len(u["text"]) * (u["criterion"] == "Fluency"))
+    assert cli("report", folder).status == 0
+    for given in (folder, folder / "ratings.csv"):
+        with pytest.raises(UsageError, match="choose one with --column"):
+            correlate(given)
+        found = correlate(given, column="fluency").correlations["rouge-l"]
+        shown = table(folder, "ratings-by-fluency-correlation")["ROUGE-L"][0]
+        assert found.pearson == pytest.approx(float(shown))
+
+
+def rows_of(folder):
+    with closing(sqlite3.connect(folder / store.FILE)) as database:
+        query = "SELECT rater, item, source, kind, text, score, time FROM ratings"
+        return database.execute(query).fetchall()
+
+
+def test_a_released_store_is_read_as_it_is_and_migrates_whole(tmp_path, rater):
+    folder = shutil.copytree(SAMPLES / "run-1", tmp_path / "run")
+    before, rows, ratings = (folder / store.FILE).read_bytes(), rows_of(folder), store.read(folder)
+    assert rank(folder)["overall"].systems[0].score == 3
+    assert (folder / store.FILE).read_bytes() == before
+    shown = rater(create_app(folder), "test").task()["units"]
+    assert (rows_of(folder), store.read(folder)) == (rows, ratings)
+    assert [(unit["text"], unit["score"]) for unit in shown if unit["score"]] == [("A cow.", 3)]
+
+
+def test_a_released_rating_is_bound_to_its_references_before_they_change(facts):
+    folder = facts(1, 1, source=None)
+    shutil.copy(SAMPLES / "run-1" / store.FILE, folder)
+    with closing(sqlite3.connect(folder / store.FILE)) as database, database:
+        database.execute(
+            "UPDATE ratings SET item = '1', source = '', text = 'Ann Lee was born in Oslo.'"
+        )
+    assert rank(folder)["overall"].systems[0].score == 3
+    facts(1, 1, source=None, references=[["Bo is a cat."]])
+    assert "kept, but not counted: 1" in (folder / "report.html").read_text()
+    facts(1, 1, source=None)
+    assert table(folder, "ratings")["secret-0"][0] == "3.0"
+
+
+def test_the_second_format_still_opens(tmp_path):
+    found = rank(shutil.copytree(SAMPLES / "run-2", tmp_path / "run"))
+    assert {name: own.systems[0].name for name, own in found.items()} == dict.fromkeys(
+        ["overall", "preference", "errors"], "mine"
+    )
