@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -13,6 +13,7 @@ from nlgkit.errors import InputError, UsageError
 from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating import store
 from nlgkit.eval.rating.tally import tally
+from nlgkit.eval.rating.units import storable
 from nlgkit.eval.runs.record import RUN, read_run
 from nlgkit.formats.given import bare_path
 from nlgkit.formats.judgements import COUNTED, Judgement, of_criterion, read_judgements
@@ -31,7 +32,7 @@ def read_rated(ratings: Any, column: str | None) -> tuple[Comparison | None, lis
     else:
         judged = read_judgements(ratings, column)
         if judged[0].of_run and (path.parent / RUN).is_file():
-            run = read_run(path.parent)
+            judged = _with_systems(judged, run := read_run(path.parent))
     if len(criteria := list(dict.fromkeys(one.criterion or "" for one in judged))) > 1:
         raise UsageError(f"these ratings are for {listed(criteria, 9)}; choose one with --column")
     if not judged[0].of_run:
@@ -54,21 +55,34 @@ def _stored(run: Comparison, folder: Path, column: str | None) -> list[Judgement
     return [one for one in judged if not chosen or one.criterion == chosen]
 
 
+def _with_systems(judged: list[Judgement], run: Comparison) -> list[Judgement]:
+    """A file from before there was a column of systems counts for whoever wrote each text."""
+    if any(one.system for one in judged):
+        return judged
+    each = (replace(one, system=name) for one in judged for name in run.scores)
+    return _of_its_systems(run, each) or judged
+
+
 def _fits(run: Comparison, judged: Sequence[Judgement]) -> bool:
     """A file may have been copied beside another run."""
+    return len(_of_its_systems(run, judged)) == len(judged)
 
+
+def _of_its_systems(run: Comparison, judged: Iterable[Judgement]) -> list[Judgement]:
     def plain(text: str | None) -> list[str]:
-        return compose(text or "").encode("utf-8", "backslashreplace").decode().split()
+        return compose(storable(text or "")).split()
 
     texts = {name: run.texts(name) for name in run.scores}
-    return all(
-        one.id in (own := texts.get(one.system or "", {})) and plain(own[one.id]) == plain(one.text)
+    return [
+        one
         for one in judged
-    )
+        if one.id in (own := texts.get(one.system or "", {}))
+        and plain(own[one.id]) == plain(one.text)
+    ]
 
 
 def _pooled(judged: Sequence[Judgement]) -> list[Judgement]:
-    """A file from before there was a column of systems has only its texts to go by."""
+    """Where no system is known, each different text of an item stands for one."""
     groups, texts = defaultdict(list), defaultdict[str, dict[str | None, int]](dict)
     for one in judged:
         nth = texts[one.id].setdefault(one.text, len(texts[one.id]))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from nlgkit.english import join
-from nlgkit.errors import UsageError
+from nlgkit.errors import Failure, UsageError
 from nlgkit.eval.comparison import Comparison, MetricNote, SystemRow, title
 from nlgkit.eval.runs import provenance
 from nlgkit.eval.runs.experiment import Experiment
@@ -104,6 +104,14 @@ def check_rescored(earlier: Comparison, run: Comparison, reused: set[str]) -> No
                     * (was.signature != now.signature)
                 )
                 break
+
+
+def lasting_failures(earlier: Comparison, run: Comparison) -> list[Failure]:
+    """Not those of what has now been tried again, such as a plugin that was mended."""
+    retried = ["plugin ", "a built-in plugin "]
+    retried += [f"{name} was left out" for name in run.scores]
+    retried += [f"the metric {label} failed" for label in run.metrics]
+    return [f for f in earlier.failures if not f.message.startswith(tuple(retried))]
 
 
 def _same_systems(earlier: Comparison, run: Comparison) -> list[SystemRow]:

@@ -213,7 +213,7 @@ def _run(
         notify(sentence)
     recipe = _completed(recipe, run, asked, after)
     written = {row.name: row.texts for row in rows}
-    before = earlier.failures if earlier else ()
+    before = adding.lasting_failures(earlier, run) if earlier else ()
     return replace(
         run,
         rows=list(_in_full(run, rows, corpus, chosen, reused, progress)),
@@ -290,7 +290,7 @@ def _keeping(row: SystemRow, reused: set[str]) -> SystemRow:
 
 
 def _once(failures: Sequence[Failure]) -> tuple[Failure, ...]:
-    """A broken plugin fails again as a run is added to. The later failure has the traceback."""
+    """A generator may fail again as a run is added to. The later failure has the traceback."""
     return tuple({(failure.id, failure.message): failure for failure in failures}.values())
 
 

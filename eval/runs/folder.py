@@ -47,6 +47,7 @@ _UNLISTED_TABLES = (
     *("leaderboard", "bleu-1", "significance", "buckets", "profile", "signatures", "identical"),
     *("grid", "spread", "ratings", "ratings-buckets", "ratings-agreement", "ratings-correlation"),
 )
+_UNKNOWN = "unknown"
 _UNLISTED_RATINGS = b"rater,item,source,kind,text,score,time"
 
 
@@ -176,7 +177,8 @@ def _replace(folder: Path, files: Files, is_replaced: Callable[[str], bool]) -> 
                 if not os.access(path, os.W_OK):
                     raise OutputError(f"{path}: cannot be written: the file is read-only")
                 if digest is not None and _digest(path) not in (digest, new.get(name)):
-                    _set_aside(folder, name, "you have changed it")
+                    maybe = " may" * (digest == _UNKNOWN)
+                    _set_aside(folder, name, f"you{maybe} have changed it")
         listed = {name: digest for name, digest in ours.items() if name not in old} | new
         listing = {"format": LISTING_FORMAT, "files": dict(sorted(listed.items()))}
         _write(draft / LISTING, [json.dumps(listing, indent=1), "\n"])
@@ -221,7 +223,7 @@ def _ours(folder: Path) -> dict[str, str | None]:
     found |= dict.fromkeys(map(results.output_file, systems))
     with suppress(OSError), (folder / RATINGS).open("rb") as file:
         if file.readline().strip() == _UNLISTED_RATINGS and store.read(folder):
-            found[RATINGS] = "unknown"  # people add rows to it, so a copy is kept
+            found[RATINGS] = _UNKNOWN  # people add rows to it, so a copy is kept
     return {name: digest for name, digest in found.items() if (folder / name).is_file()}
 
 

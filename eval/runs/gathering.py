@@ -81,7 +81,10 @@ def from_run(
     items = _checked_items(earlier, asked, registry, matching, progress)
     ours, texts, said = _leader(matching, items), {}, list(earlier.left_out)
     for name, keyed in zip(asked.systems, _outputs(asked, registry), strict=True):
-        keyed = settle([ours], [keyed])[1]
+        told: list[Reading] = []
+        with listening(told.append):
+            keyed = settle([ours], [keyed])[1]
+        tell(*(reading for reading in told if reading.name != ours.source))
         if items[0].references and len(items) == len(ours.values):
             refuse_misreading(keyed, ours)
         aligner = Aligner(list(ours.values), ours.has_ids, strict=False)

@@ -22,10 +22,11 @@ from nlgkit.eval.inputs.reading import read_objects, read_peoples_texts, read_te
 from nlgkit.formats.choosing import text_merit
 from nlgkit.formats.corpus import read_corpus
 from nlgkit.formats.entity_tables import ENTITIES, NO_SUBJECT
-from nlgkit.formats.given import Fields, split_options
+from nlgkit.formats.given import Fields, as_given, split_options
 from nlgkit.formats.ids import Keyed
-from nlgkit.formats.judgements import read_judgements
+from nlgkit.formats.judgements import rated_rows, read_judgements
 from nlgkit.formats.pairing import other_ways
+from nlgkit.formats.preferences import read_verdicts, side_merit
 from nlgkit.formats.readings import Reading, advised, counted, listening, tell
 from nlgkit.formats.synonyms import read_synonyms
 from nlgkit.formats.text import MAX_DOCUMENT, PathLike, raw_lines
@@ -150,6 +151,11 @@ def _meant(path: PathLike) -> str | None:
     return None
 
 
+def _compares_systems(given: Fields) -> bool:
+    rows = rated_rows(as_given(given, "ratings"), None, side_merit)
+    return bool(rows and side_merit(list(rows[0][1])))
+
+
 def _read(given: Fields, role: Role, registry: Registry, count: int) -> _Shown:
     told: list[Reading] = []
     hints: list[str] = []
@@ -169,6 +175,11 @@ def _items(given: Fields, role: Role, registry: Registry, hints: list[str]) -> _
     elif role == "triples":
         scenes = (s for s in load(given, registry).scenes if isinstance(s, Scene))
         yield from ((scene.id, _facts(scene)) for scene in scenes)
+    elif role == "ratings" and given.data != "-" and _compares_systems(given):
+        verdicts = read_verdicts(as_given(given, role))
+        yield from ((one.id, [f"{one.ratings[0]:g}: {one.system}"]) for one in verdicts.judgements)
+        for id, _, first, second, outcome, *_ in verdicts.preferences:
+            yield id, [f"{first} {('ties with', 'beats', 'loses to')[outcome]} {second}"]
     elif role == "ratings":
         for one in read_judgements(given):
             text = one.text or one.system or "#".join(map(str, one.reference or ()))

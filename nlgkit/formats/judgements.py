@@ -25,7 +25,7 @@ from nlgkit.formats.names import (
 from nlgkit.formats.options import words
 from nlgkit.formats.readings import counted, doubt, doubt_id, listed, tell
 from nlgkit.formats.stored import stored_sheet
-from nlgkit.formats.text import MAX_DOCUMENT, filled_lines, located, peek, raw_lines
+from nlgkit.formats.text import MAX_DOCUMENT, compose, filled_lines, located, peek, raw_lines
 
 ITEM_NAMES = (*ID_NAMES, "sample_id")
 CRITERION_NAMES = ("criterion", "criteria", "aspect", "dimension")
@@ -125,7 +125,6 @@ def counting(
         file.reading.notes += [
             f"{n:,} left out as {s!r}" for s, n in statuses.items() if s != COUNTED
         ]
-        # A run puts a quote before whatever a spreadsheet would take for a formula.
         rows = [(p, _unquoted(record)) for p, record in rows if cell(record, "status") == COUNTED]
     if (
         column
@@ -145,7 +144,7 @@ def of_criterion(name: str, criteria: Sequence[str]) -> str:
 
 
 def cell(record: Mapping[str, Any], field: str | None) -> str:
-    return "" if field is None or record.get(field) is None else str(record[field]).strip()
+    return "" if field is None or record.get(field) is None else compose(str(record[field])).strip()
 
 
 def rater_field(names: Sequence[str], file: Given) -> str | None:
@@ -156,6 +155,7 @@ def rater_field(names: Sequence[str], file: Given) -> str | None:
 
 
 def _unquoted(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A run puts a quote before whatever a spreadsheet would take for a formula."""
     return {
         k: re.sub(r"^'(?=\s*[-=+@])", "", v) if isinstance(v, str) else v for k, v in record.items()
     }
@@ -163,7 +163,7 @@ def _unquoted(record: Mapping[str, Any]) -> dict[str, Any]:
 
 def _of_run(rows: Sequence[records.Row], column: str | None, file: Given) -> list[Judgement]:
     """Ratings of parses are no ratings of texts."""
-    rows, column = counting(rows, column, file)
+    rows, column = counting([(place, _unquoted(record)) for place, record in rows], column, file)
     if column and not rating_fields(["score"], [column]):
         raise InputError(unknown("criterion", column, ["score"]), file)
     file.reading.id, file.reading.fields = "item", ("text", "score")
@@ -245,7 +245,7 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
                 raise InputError(
                     f"no {rated[0]!r} field; the record has {listed(list(record), 20)}"
                 )
-            id, by = records.as_id(record.get(key)), None if by is None else str(by).strip()
+            id, by = records.as_id(record.get(key)), cell(record, system) or None
             one = Judgement(place, id, as_ratings(ratings, mark), next(iter(texts), None), by)
             who, topic = (cell(record, field) or None for field in (rater, criterion))
             found.append(replace(one, rater=who, criterion=topic))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -60,7 +61,7 @@ class Verdicts:
 
 def read_verdicts(file: Given, column: str | None = None) -> Verdicts:
     """`column` names the field of the verdict, or one of the file's criteria."""
-    rows = judgements.rated_rows(file, column, _merit)
+    rows = judgements.rated_rows(file, column, side_merit)
     if not rows:
         raise InputError("the file holds no ratings", file)
     names = list(dict.fromkeys(name for _, record in rows[:1000] for name in record))
@@ -93,7 +94,8 @@ def read_verdicts(file: Given, column: str | None = None) -> Verdicts:
     return verdicts
 
 
-def _merit(cells: Sequence[str]) -> int:
+def side_merit(cells: Sequence[str]) -> int:
+    """Above 0 for the headings of a table that has several systems in a row."""
     return 5 * (len(_system_fields(cells)) > 1)
 
 
@@ -207,6 +209,6 @@ def _check_spelling(verdicts: Verdicts, file: Given) -> None:
     names |= {name for one in verdicts.preferences for name in (one.first, one.second)}
     spellings = defaultdict(list)
     for name in sorted(names):
-        spellings[name.casefold()].append(name)
+        spellings[unicodedata.normalize("NFKC", name).casefold().rstrip(".,;")].append(name)
     for alike in (alike for alike in spellings.values() if alike[1:]):
         doubt(file.reading, f"{listed(alike)} are ranked as different systems")

@@ -174,6 +174,16 @@ def test_what_cannot_be_ranked_is_named(tmp_path, text, cause):
         ranked(tmp_path, text)
 
 
+def test_one_system_under_two_spellings_is_warned_of(tmp_path, cli):
+    (tmp_path / "r.csv").write_text(
+        PAIRS + "1,x,T5,caf\xe9,a\n2,x,cafe\u0301,t5,b", encoding="utf-8"
+    )
+    result = cli("rank", tmp_path / "r.csv", "--json")
+    assert len(json.loads(result.out)["systems"]) == 3
+    assert "'T5' and 't5' are ranked as different systems" in result.err
+    assert "T5 beats caf" in cli("inspect", tmp_path / "r.csv").out
+
+
 def test_the_e2e_challenges_naturalness(shared):
     found = only(rank(shared / "data/e2e/naturalness.csv.gz", samples=0))
     names = [place.name for place in found.systems]

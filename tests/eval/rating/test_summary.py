@@ -109,6 +109,10 @@ def test_correlate_gives_the_reports_figures(world, rater, cli):
     printed = json.loads(cli("correlate", run, "--json").out)["cider"]["pearson"]
     assert printed == pytest.approx(100 * expected[0])
     assert rank(lone)["overall"] == rank(run)["overall"]
+    released = pd.read_csv(lone).iloc[:, :7].drop_duplicates()
+    released.to_csv(run / "released.csv", index=False)
+    found = correlate(run / "released.csv").correlations["cider"]
+    assert found.pearson == pytest.approx(expected[0])
 
 
 def test_correlate_takes_references_in_plain_lines(tmp_path):

@@ -99,6 +99,13 @@ def test_what_would_not_equal_one_run_is_refused(world, compare, line, cause):
     assert world.results() == before
 
 
+def test_a_plugin_that_was_mended_no_longer_fails_the_run(compare):
+    Path("counting.py").write_text("import nothing_like_it")
+    compare("--plugin counting.py -g echo -g triples -m bleu-1 -o run", status=1)
+    Path("counting.py").write_text(COUNTING)
+    assert "Failed" not in compare("--add -g echo -o run")
+
+
 def test_a_run_that_replaces_another_says_what_it_drops(compare):
     compare("-g triples -g glue -m bleu-1 -o run")
     assert "drops glue." in compare("-g triples -m bleu-1 -o run")
