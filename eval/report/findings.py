@@ -143,7 +143,9 @@ def _undefined(run: Comparison) -> list[str]:
 def _few(run: Comparison) -> list[str]:
     if len(run.items) >= FEW_ITEMS or not run.samples:
         return []
-    return [f"With fewer than {FEW_ITEMS} items, intervals and p-values are only a rough guide."]
+    said = f"With fewer than {FEW_ITEMS} items, intervals and p-values are only a rough guide."
+    is_mute = bool(run.tests) and not any(test.significant for test in run.tests)
+    return [said + " No gap here is significant, so † and ≈ say little." * is_mute]
 
 
 def _fooled(run: Comparison) -> list[str]:
