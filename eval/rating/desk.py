@@ -74,8 +74,7 @@ class Desk:
                 if self._tasks.can_show(mine[at].n):
                     break
             answers = self._answers(database, rater, mine[at].n)
-            query = "SELECT code FROM visits WHERE study = ? AND rater = ?"
-            code = database.execute(query, (self._study.name, rater)).fetchone()[0]
+            code = self._finish(database, rater, not unfinished)
         others = [other for other in unfinished if other != at]
         return {
             "position": at,
@@ -83,7 +82,7 @@ class Desk:
             "held": len(mine),
             "others_done": len(mine) - 1 - len(others),
             "next": min(others, key=lambda other: (other < at, other), default=None),
-            "code": None if unfinished else code,
+            "code": code,
             **self._tasks.view(mine[at].n, self._asks(rater, mine[at], answers), answers),
         }
 
@@ -124,13 +123,22 @@ class Desk:
         last = database.execute(f"SELECT seen FROM visits {where}", visit).fetchone()
         database.execute("INSERT OR IGNORE INTO raters VALUES (?, ?, 0)", (identity(name), name))
         database.execute(
-            "INSERT INTO visits VALUES (:study, :rater, :now, ifnull(:fixed, :own)) "
-            "ON CONFLICT DO UPDATE SET seen = :now, code = ifnull(:fixed, code)",
-            visit | {"fixed": study.completion_code, "own": f"NLG{secrets.token_hex(4).upper()}"},
+            "INSERT INTO visits (study, rater, seen) VALUES (:study, :rater, :now) "
+            "ON CONFLICT (study, rater) DO UPDATE SET seen = :now",
+            visit,
         )
         if last and study.raters_per_item and now - last[0] > 60 * study.abandoned_after:
             database.execute(f"DELETE FROM assignments {where} AND NOT started", visit)
         return min(max(now - last[0], 0), LONGEST_SECONDS) if last else None
+
+    def _finish(self, database: Connection, rater: str, is_finished: bool) -> str | None:
+        """The completion code, if it is due. Once given, it stays on record for the owner."""
+        where, visit = "WHERE study = ? AND rater = ?", (self._study.name, rater)
+        given = database.execute(f"SELECT code FROM visits {where}", visit).fetchone()[0]
+        code = self._study.completion_code or given or f"NLG{secrets.token_hex(4).upper()}"
+        state = is_finished, code if is_finished else given
+        database.execute(f"UPDATE visits SET finished = ?, code = ? {where}", (*state, *visit))
+        return code if is_finished else None
 
     def _mine(self, database: Connection, rater: str) -> list[Assignment]:
         query = "SELECT item, side, checked, done FROM assignments WHERE study = ? AND rater = ?"

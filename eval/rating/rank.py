@@ -49,7 +49,6 @@ def rank(
     file = as_given(ratings, "ratings")
     with together():
         verdicts = read_verdicts(file, column)
-    lower = lower_is_better or verdicts.are_ranks
     if verdicts.preferences and (method == "mean" or lower_is_better):
         raise UsageError("this file names winners, so it has no means, and no lower is better")
     groups: dict[str, list[Any]] = defaultdict(list)
@@ -58,6 +57,8 @@ def rank(
     found = {}
     with located(file):
         for name, own in groups.items():
+            by_run = not verdicts.preferences and own[0].of_run and own[0].of_run.lower_is_better
+            lower = bool(lower_is_better or verdicts.are_ranks or by_run)
             if verdicts.preferences:
                 standings, agreement = by_preferences(name, own, samples, seed), _on_winners(own)
             elif method == "mean" or not (method or verdicts.side_by_side):
@@ -84,10 +85,9 @@ def _of_run(folder: Path, column: str | None, samples: int, seed: int) -> dict[s
 
 def _each_rating(judgements: Sequence[Judgement]) -> Iterator[tuple[Judgement, str | None, float]]:
     """Columns or a list of judges stand for as many raters."""
-    several = any(one.ratings[1:] for one in judgements)
     for one in judgements:
-        for n, value in enumerate(one.ratings, 1):
-            yield one, f"{one.rater or 'judge'} {n}" if several else one.rater, value
+        for n, value in enumerate(one.ratings):
+            yield one, f"{one.rater or 'judge'} {one.judges[n]}" if one.judges else one.rater, value
 
 
 def _votes(judgements: Sequence[Judgement]) -> list[Vote]:

@@ -16,7 +16,7 @@ from nlgkit.eval.rating.tally import tally
 from nlgkit.eval.rating.units import storable
 from nlgkit.eval.runs.record import RUN, read_run
 from nlgkit.formats.given import bare_path
-from nlgkit.formats.judgements import COUNTED, Judgement, of_criterion, read_judgements
+from nlgkit.formats.judgements import COUNTED, Judgement, RunRow, of_criterion, read_judgements
 from nlgkit.formats.readings import listed
 from nlgkit.formats.text import compose, located
 
@@ -41,8 +41,9 @@ def read_rated(ratings: Any, column: str | None) -> tuple[Comparison | None, lis
 
 
 def _stored(run: Comparison, folder: Path, column: str | None) -> list[Judgement]:
+    own = RunRow()
     judged = [
-        Judgement("", run.items[at].id, (r.score,), r.unit.text, system, None, r.rater, name, True)
+        Judgement("", run.items[at].id, (r.score,), r.unit.text, system, None, r.rater, name, own)
         for r, status, systems, _, at in tally(run, store.read(folder))
         if status == COUNTED and r.unit.kind == "text" and (name := r.criterion.name)
         for system in systems

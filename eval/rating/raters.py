@@ -82,7 +82,7 @@ def overview(folder: Path) -> Overview:
         progress = [_progress(database, *study[:3]) for study in studies]
         work = defaultdict(list)
         for rater, *row in database.execute(
-            "SELECT rater, code, sum(done), count(item), seen > ? - 60 * minutes FROM visits "
+            "SELECT rater, code, finished OR min(done), seen > ? - 60 * minutes FROM visits "
             "JOIN studies USING (study) JOIN assignments USING (study, rater) "
             "GROUP BY rater, study",
             [time.time()],
@@ -131,8 +131,8 @@ def _progress(database: Connection, study: str, items: int, needed: int | None) 
 
 def _standing(work: Sequence[Any], left_out: bool) -> list[Cell]:
     """Its status and its completion codes."""
-    codes = [code for code, done, held, _ in work if done == held]
-    live = [is_live for _, done, held, is_live in work if done < held]
+    codes = [code for code, _, _ in work if code]
+    live = [is_live for _, is_finished, is_live in work if not is_finished]
     status = "working" if any(live) else "stopped" if live else "finished" if work else MISSING
     return [Cell("left out" if left_out else status), Cell(", ".join(dict.fromkeys(codes)))]
 

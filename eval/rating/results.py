@@ -51,6 +51,6 @@ def standings_of(own: Sequence[Tallied], samples: int, seed: int) -> Standings:
     if criterion.kind == "preference":
         found = by_preferences(criterion.name, preferences_of(own), samples, seed)
     else:
-        lower = criterion.lower_is_better or criterion.kind == "errors"
+        lower = criterion.lower_is_better
         found = by_means(criterion.name, votes_of(own), tested=samples > 0, lower_is_better=lower)
     return replace(found, agreement=agreement_of(own))

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, product
 from typing import Any
 
+from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating.tally import Tallied
 from nlgkit.eval.report.export import csv_lines
 
@@ -13,24 +14,33 @@ RATINGS = "ratings.csv"
 _WINNERS = {1: "a", 0: "tie", -1: "b"}
 
 
-def sheets(tallied: Sequence[Tallied]) -> Iterator[tuple[str, Iterable[str]]]:
+def sheets(run: Comparison, tallied: Sequence[Tallied]) -> Iterator[tuple[str, Iterable[str]]]:
     """Each file's name and text. Without the byte order mark, Excel garbles all but ASCII."""
+    ids = run._making.matching.get("ids") or [item.id for item in run.items]
+    positions = {id: n for n, id in enumerate(ids, 1)}
+
+    def rest(each: Tallied) -> dict[str, Any]:
+        """The last three let a copy of the file be ranked and scored as the run was."""
+        rating, criterion = each.rating, each.rating.criterion
+        return {
+            "criterion": criterion.name,
+            "status": each.status,
+            "seconds": rating.seconds and round(rating.seconds, 1),
+            "time": rating.time,
+            "best": "lowest" if criterion.lower_is_better else "highest",
+            "position": positions.get(run.items[each.at].id) if each.at >= 0 else None,
+            "scoring": run.tokenizer + " lowercase" * run.lowercase,
+        }
+
     for name, kind, rows_of in (
         (RATINGS, "scale", _scores),
         ("ratings-preferences.csv", "preference", _preferences),
         ("ratings-errors.csv", "errors", _errors),
     ):
         own = (each for each in tallied if each.rating.criterion.kind == kind)
-        if rows := [{**row, **_rest(each)} for each in own for row in rows_of(each)]:
+        if rows := [{**row, **rest(each)} for each in own for row in rows_of(each)]:
             lines = csv_lines([list(rows[0]), *(list(row.values()) for row in rows)])
             yield name, chain(["\ufeff"], lines)
-
-
-def _rest(each: Tallied) -> dict[str, Any]:
-    rating = each.rating
-    seconds = rating.seconds and round(rating.seconds, 1)
-    said = {"criterion": rating.criterion.name, "status": each.status}
-    return said | {"seconds": seconds, "time": rating.time}
 
 
 def _scores(each: Tallied) -> Iterator[dict[str, Any]]:

@@ -38,7 +38,9 @@ _TABLES = (
     "criteria (name TEXT PRIMARY KEY, definition TEXT NOT NULL)",
     "raters (rater TEXT PRIMARY KEY, spelling TEXT NOT NULL, left_out INTEGER NOT NULL DEFAULT 0)",
     "studies (study TEXT PRIMARY KEY, items INTEGER, raters_per_item INTEGER, minutes REAL)",
-    "visits (study TEXT, rater TEXT, seen REAL, code TEXT, PRIMARY KEY (study, rater))",
+    """visits (
+        study TEXT, rater TEXT, seen REAL, finished INTEGER DEFAULT 0, code TEXT,
+        PRIMARY KEY (study, rater))""",
     """assignments (
         study TEXT, rater TEXT, item TEXT, side INTEGER, checked INTEGER,
         started INTEGER DEFAULT 0, done INTEGER DEFAULT 0, PRIMARY KEY (study, rater, item))""",
@@ -93,8 +95,9 @@ def save(database: sqlite3.Connection, rating: Rating) -> None:
     answer = rating.score, rating.time, json.dumps(rating.marks), rating.seconds
     database.execute(
         f"INSERT INTO ratings ({_COLUMNS}, criterion) VALUES ({', '.join('?' * 13)}) "
-        "ON CONFLICT DO UPDATE SET score = excluded.score, time = excluded.time, "
-        "marks = excluded.marks, seconds = seconds + excluded.seconds",
+        "ON CONFLICT (rater, item, source, kind, text, other, criterion) DO UPDATE SET "
+        "score = excluded.score, time = excluded.time, marks = excluded.marks, "
+        "seconds = seconds + excluded.seconds, planted = excluded.planted",
         (
             rating.rater,
             *rating.unit,
@@ -121,7 +124,7 @@ def define(database: sqlite3.Connection, criterion: Criterion) -> None:
         database.execute("DELETE FROM criteria WHERE name = ?", [old.name])
     database.execute(
         "INSERT INTO criteria VALUES (?, ?) "
-        "ON CONFLICT DO UPDATE SET definition = excluded.definition",
+        "ON CONFLICT (name) DO UPDATE SET definition = excluded.definition",
         (criterion.name, json.dumps(asdict(criterion))),
     )
 

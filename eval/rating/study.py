@@ -37,6 +37,8 @@ _KEYS_OF_KIND = {
     "preference": ("ties",),
     "errors": ("errors",),
 }
+# Unlike `name` or `format`, these are never a kind of error.
+_NO_ERRORS = ("question", "instructions", "completion_code")
 _WORDS = {str: "a text in quotes", int: "a whole number", list: "a list", bool: "true or false"}
 
 
@@ -95,7 +97,8 @@ class Study:
     @property
     def name(self) -> str:
         """One run may have several studies, and each shares out its own work."""
-        return ", ".join(sorted(criterion.name for criterion in self.criteria))
+        criteria = ", ".join(sorted(criterion.name for criterion in self.criteria))
+        return f"{criteria} of {', '.join(sorted(self.systems))}" if self.systems else criteria
 
 
 def ready_studies() -> list[str]:
@@ -120,6 +123,8 @@ def read_study(given: PathLike = "paper") -> Study:
         for key in written.keys() & {*_COUNTS, "abandoned_after"}:
             if not written[key] > 0 and (key, written[key]) != ("attention_checks", 0):
                 raise InputError(f"{key} must be above 0, not {written[key]}")
+        if not written.get("completion_code", "unset").strip():
+            raise InputError("completion_code is empty; without it, each rater gets their own")
         _check_texts("systems", written.get("systems", ()))
         if not (tables := written.pop("criteria", None)):
             raise InputError('a study needs [[criteria]], or a ready one as in base = "paper"')
@@ -159,7 +164,7 @@ def _criterion(table: Any) -> Criterion:
     if kind == "scale":
         fields |= _scale(fields.pop("scale", []), table.get("labels", []))
     elif kind == "errors":
-        fields["errors"] = _errors(table.get("errors", {}))
+        fields |= {"errors": _errors(table.get("errors", {})), "lower_is_better": True}
     if "notices" in table:
         from nlgkit.eval.auditing.planting import ERRORS
 
@@ -195,7 +200,8 @@ def _errors(errors: dict[str, Any] | list[Any]) -> dict[str, str]:
         _check_texts("errors", errors)
         errors = dict.fromkeys(errors, "")
     for key in errors.keys() & {*_STUDY_KEYS, *_CRITERION_KEYS}:
-        raise InputError(f"{key} stands under [criteria.errors]; move it above that line")
+        if errors[key] and (key in _NO_ERRORS or not isinstance(errors[key], str)):
+            raise InputError(f"{key} stands under [criteria.errors]; move it above that line")
     _check_texts("errors", list(errors.values()))
     if not errors or not all(map(str.strip, errors)):
         raise InputError('it needs its kinds of error, as in errors = ["false", "clumsy"]')

@@ -9,9 +9,7 @@ from typing import NamedTuple
 from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating.store import Rating
 from nlgkit.eval.rating.units import parse_unit, source_of, storable
-from nlgkit.formats.judgements import COUNTED
-
-STALE, LEFT_OUT, CHECK = "not in this run", "rater left out", "attention check"
+from nlgkit.formats.judgements import CHECK, COUNTED, LEFT_OUT, STALE
 
 
 class Tallied(NamedTuple):

@@ -17,7 +17,7 @@ from nlgkit.errors import InputError
 from nlgkit.eval.comparison import Comparison, SystemRow, title
 from nlgkit.eval.rating.sheets import sheets
 from nlgkit.eval.rating.store import Rating
-from nlgkit.eval.rating.tally import LEFT_OUT, STALE, tally
+from nlgkit.eval.rating.tally import tally
 from nlgkit.eval.report import findings, plots, tables
 from nlgkit.eval.report.choosing import TABLES, one_page, rating_summary
 from nlgkit.eval.report.display import jpeg, pages, scene_view
@@ -26,6 +26,7 @@ from nlgkit.eval.report.glossary import CONTROLS, meaning
 from nlgkit.eval.report.latex import to_pgfplots
 from nlgkit.eval.scoring.grid import crossing
 from nlgkit.eval.scoring.significance import METHOD
+from nlgkit.formats.judgements import LEFT_OUT, STALE
 from nlgkit.plugin.base import Item
 from nlgkit.progress import Progress
 
@@ -60,7 +61,7 @@ def report_files(
     yield from ((f"tables/{name}", [text]) for name, text in exports.items())
     for plot in plots.every(run, run.headline) if run.headline else ():
         yield f"figures/{plot.name}.tex", [to_pgfplots(plot)]
-    yield from sheets(tallied)
+    yield from sheets(run, tallied)
 
     pictures = _photos(run.items[:GALLERY_ITEMS], folder, progress)
     thumbnails = [picture.pop("thumbnail", None) for picture in pictures]

@@ -20,7 +20,7 @@ from nlgkit.eval.scoring.evaluate import MetricLike, choose_metrics, evaluate
 from nlgkit.eval.synonyms import SynonymSource
 from nlgkit.formats.given import Fields
 from nlgkit.formats.ids import Keyed, some
-from nlgkit.formats.judgements import Judgement
+from nlgkit.formats.judgements import Judgement, RunRow
 from nlgkit.formats.readings import Reading, doubt, together
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend import Settings
@@ -93,11 +93,14 @@ def correlate(
                 reading.matched = "id" if file.has_ids else "order"
         outputs = dict(zip(wanted, given, strict=True))
         judged, left_out = _with_texts(_with_ids(judged, truth), truth, outputs, readings[0].name)
+        if not run and not any(part.has_ids for part in truth.parts):
+            judged = [replace(j, id=(j.of_run and j.of_run.position) or j.id) for j in judged]
         items = _items(judged, truth, run)
         judged = [judgement for judgement in judged if judgement.id in items]
         # A run's texts are scored among all its items, since CIDEr weighs words by the whole set.
         held = items.values() if judged[0].of_run else [items[j.id] for j in judged]
-        usual = (run.tokenizer, run.lowercase) if run else (truth.tokenize, False)
+        made = run or judged[0].of_run or RunRow()
+        usual = made.tokenizer or truth.tokenize, made.lowercase
         scoring = tokenize or usual[0], lowercase or usual[1]
         corpus = make_corpus(held, scoring[0], synonyms, scoring[1])
 
@@ -157,9 +160,12 @@ def _items(
     named = next((part for part in truth.parts if part.has_ids), truth.parts[0])
     if not named.values.keys() >= set(ids):
         what = "has no ids, so its items go to the ratings' ids in the order that those first come"
+        if judged[0].of_run and not named.has_ids:
+            cause = "has no ids, and these ratings do not say which of its items they are for"
+            raise InputError(f"{cause}; give `nlgkit correlate` the run's folder", named.source)
     else:
         what = "has no ids, so the ratings' ids are taken for its items' numbers, from 1"
-        what *= not (named.has_ids or judged[0].of_run)
+        what *= not (named.has_ids or (judged[0].of_run and judged[0].of_run.position))
         if judged[0].of_run or not all(part.has_ids for part in truth.parts):
             ids = list(named.values)
     if what and truth.references and not truth.references.has_ids:

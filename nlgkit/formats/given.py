@@ -16,11 +16,12 @@ from nlgkit.formats.readings import Reading, advised
 OPTIONS: Mapping[str, Sequence[str]] = {
     **dict.fromkeys(("id", "text", "split", "system", "sep", "sheet", "records"), ()),
     **dict.fromkeys(("rating", "subject", "predicate", "object", "encoding", "reader"), ()),
-    **dict.fromkeys(("columns", "skip", "keep", "rater"), ()),
+    **dict.fromkeys(("columns", "skip", "keep", "rater", "criterion"), ()),
     "layout": ("lines", "groups", "ids", "table", "original", "entities"),
     "order": ("id", "file"),
     "quotes": ("none", "standard"),
     "decimal": ("comma", "point"),
+    "winner": ("side", "name"),
 }
 #: These say that JSON holds the user's own records, even if they look like scenes.
 RECORD_OPTIONS = ("subject", "layout", "records")

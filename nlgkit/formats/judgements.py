@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from nlgkit.errors import InputError, unknown
 from nlgkit.formats import choosing, records, tables
@@ -28,19 +28,35 @@ from nlgkit.formats.stored import stored_sheet
 from nlgkit.formats.text import MAX_DOCUMENT, compose, filled_lines, located, peek, raw_lines
 
 ITEM_NAMES = (*ID_NAMES, "sample_id")
-CRITERION_NAMES = ("criterion", "criteria", "aspect", "dimension")
-#: The status of a row that counts, in the files of a run.
-COUNTED = "counted"
+_CRITERION_NAMES = ("criterion", "criteria", "aspect", "dimension")
+#: Whether a row of a run's files counts, or why not.
+STATUSES = COUNTED, STALE, LEFT_OUT, CHECK = (
+    *("counted", "not in this run", "rater left out", "attention check"),
+)
 _RUN_FIELDS = {"rater", "item", "source", "kind", "text", "score"}
+_RUN_ERROR_FIELDS = {"id", "rater", "system", "text", "error", "words", "start", "end"}
+# The last is R's.
+_NO_RATING = (None, "", "NA")
 _RATER = re.compile(r"(?:rater|worker|annotator|judge|user|participant|evaluator)(?:id|name)?")
 _SYSTEM_NAMES = ("system", "submission_id", "model")
 _RATING_NAMES = ("rating", "ratings", "score", "judgement", "judgment")
 # Beside a system's name, these are more likely a rater's remark or the input than the rated text.
 _NOT_RATED = ("comment", "description", "sentence", "raw")
+_MOST_CRITERIA = 12
 _EXPERT = "Flickr8k-Expert"
 _EXPERT_LINE = re.compile(r"(\S+)\t(\S+)#(\d{1,9})((?:\t[^\t]+)+)\s*")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+
+
+class RunRow(NamedTuple):
+    """What a run's files add to a rating, so that a copy of them is enough."""
+
+    #: Its item's number in the run's input, from 1.
+    position: str = ""
+    tokenizer: str = ""
+    lowercase: bool = False
+    lower_is_better: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,8 +73,9 @@ class Judgement:
     reference: tuple[str, int] | None = None
     rater: str | None = None
     criterion: str | None = None
-    #: Whether it is from the `ratings.csv` of a run.
-    of_run: bool = False
+    of_run: RunRow | None = None
+    #: Where a row has several ratings: which judge gave each, counting from 1.
+    judges: tuple[int, ...] = ()
 
 
 def read_judgements(given: Any, column: str | None = None) -> list[Judgement]:
@@ -108,6 +125,8 @@ def rated_rows(
 
 def from_rows(rows: Sequence[records.Row], column: str | None, file: Given) -> list[Judgement]:
     """Of a table with a rated text a row."""
+    if rows and rows[0][1].keys() >= _RUN_ERROR_FIELDS:
+        rows = _error_counts(rows)
     if rows and rows[0][1].keys() >= _RUN_FIELDS:
         return _of_run(rows, column, file)
     rows, column = counting(rows, column, file)
@@ -120,17 +139,13 @@ def counting(
 ) -> tuple[list[records.Row], str | None]:
     """The rows that count; and `column`, unless it has chosen a criterion among them."""
     names = list(rows[0][1]) if rows else []
-    if {"rater", "criterion", "status", "seconds"} <= {*names}:
-        statuses = Counter(cell(record, "status") for _, record in rows)
+    statuses = Counter(cell(record, "status") for _, record in rows)
+    if statuses and statuses.keys() <= {*STATUSES}:
         file.reading.notes += [
             f"{n:,} left out as {s!r}" for s, n in statuses.items() if s != COUNTED
         ]
         rows = [(p, _unquoted(record)) for p, record in rows if cell(record, "status") == COUNTED]
-    if (
-        column
-        and (field := first_named(names, CRITERION_NAMES))
-        and not rating_fields(names, [column])
-    ):
+    if column and (field := criterion_field(names, file)) and not rating_fields(names, [column]):
         with located(file):
             chosen = of_criterion(column, list(dict.fromkeys(cell(r, field) for _, r in rows)))
         return [(place, record) for place, record in rows if cell(record, field) == chosen], None
@@ -152,6 +167,20 @@ def rater_field(names: Sequence[str], file: Given) -> str | None:
     if found := named_field(file, "rater", names) or next(likely, None):
         file.reading.notes.append(f"rater: {found}")
     return found
+
+
+def criterion_field(names: Sequence[str], file: Given) -> str | None:
+    return named_field(file, "criterion", names) or first_named(names, _CRITERION_NAMES)
+
+
+def _error_counts(rows: Sequence[records.Row]) -> list[records.Row]:
+    """A run's marked errors, as one row for each text that someone read."""
+    found: dict[tuple[str, ...], records.Row] = {}
+    for place, record in rows:
+        key = tuple(cell(record, f) for f in ("id", "rater", "system", "text", "criterion"))
+        row = {**record, "item": record["id"], "source": "", "kind": "text", "score": 0}
+        found.setdefault(key, (place, row))[1]["score"] += bool(cell(record, "error"))
+    return list(found.values())
 
 
 def _unquoted(record: Mapping[str, Any]) -> dict[str, Any]:
@@ -179,7 +208,10 @@ def _of_run(rows: Sequence[records.Row], column: str | None, file: Given) -> lis
             one = Judgement(
                 place, records.as_id(record["item"]), ratings, cell(record, "text"), system
             )
-            found += [replace(one, rater=rater, criterion=name, of_run=True)] * bool(ratings)
+            tokenizer, _, case = cell(record, "scoring").partition(" ")
+            lower = cell(record, "best") == "lowest"
+            own = RunRow(cell(record, "position"), tokenizer, case == "lowercase", lower)
+            found += [replace(one, rater=rater, criterion=name, of_run=own)] * bool(ratings)
     return found
 
 
@@ -211,7 +243,7 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
     system = named_field(file, "system", names) or first_named(names, _SYSTEM_NAMES)
     key = named_field(file, "id", names) or first_named(names, ITEM_NAMES)
     rater = rater_field([name for name in names if name not in (*rated, system, key)], file)
-    criterion = first_named(names, CRITERION_NAMES)
+    criterion = criterion_field(names, file)
     rest = {n: sample[n] for n in names if n not in {*rated, system, key, rater, criterion}}
     if not rated:
         numeric = [n for n in rest if all(re.fullmatch(r"[-+.,\d]*", str(v)) for v in rest[n])]
@@ -248,8 +280,33 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
             id, by = records.as_id(record.get(key)), cell(record, system) or None
             one = Judgement(place, id, as_ratings(ratings, mark), next(iter(texts), None), by)
             who, topic = (cell(record, field) or None for field in (rater, criterion))
-            found.append(replace(one, rater=who, criterion=topic))
+            judges = (n for n, value in enumerate(ratings, 1) if value not in _NO_RATING)
+            by_each = tuple(judges) if ratings[1:] else ()
+            found.append(replace(one, rater=who, criterion=topic, judges=by_each))
+    _check_repeats(found, rows, [name for name in rest if name != text], file)
     return found
+
+
+def _check_repeats(
+    found: Sequence[Judgement], rows: Sequence[records.Row], unused: Sequence[str], file: Given
+) -> None:
+    """Several rows for one text are pooled, which is right only if they are by several raters."""
+    groups = defaultdict(list)
+    for one, (_, record) in zip(found, rows, strict=True):
+        groups[one.id, one.system, one.text, one.rater, one.criterion].append(record)
+    if not (repeated := [own for own in groups.values() if own[1:]]):
+        return None
+    for name in unused:
+        values = {cell(record, name) for _, record in rows}
+        parts = all(len({cell(record, name) for record in own}) == len(own) for own in repeated)
+        if parts and len(values) <= _MOST_CRITERIA:
+            what = f"the ratings of one text differ in {name!r}, and are pooled. If it names the "
+            what += "criterion, write {}; if the rater, {}"
+            return doubt(file.reading, what, words("criterion", name), words("rater", name))
+    if found[0].rater:
+        times = counted(len(repeated), "time")
+        doubt(file.reading, f"{times}, one rater has several ratings of one text; all are used")
+    return None
 
 
 def _rated_text(sample: choosing.Sample, system: str | None, file: Given) -> str | None:
@@ -293,7 +350,7 @@ def decimal_mark(values: Sequence[str], file: Given) -> str:
 def as_ratings(values: list[Any], mark: str) -> tuple[float, ...]:
     """An empty cell is a judge who gave none."""
     try:
-        ratings = tuple(_number(value, mark) for value in values if value not in (None, ""))
+        ratings = tuple(_number(value, mark) for value in values if value not in _NO_RATING)
         if all(map(math.isfinite, ratings)):
             return ratings
     except (TypeError, ValueError, OverflowError):

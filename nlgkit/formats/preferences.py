@@ -15,7 +15,7 @@ from nlgkit.formats.given import Given
 from nlgkit.formats.judgements import Judgement
 from nlgkit.formats.names import field_name, first_named, named_field, names_ids
 from nlgkit.formats.options import words
-from nlgkit.formats.readings import counted, doubt, listed, tell
+from nlgkit.formats.readings import counted, doubt, doubt_id, listed, tell
 from nlgkit.formats.text import located
 
 _SYSTEM = re.compile(r"(?:system|sys|model|method)(?:name|id)?(\d+|[a-e]|left|right)|(left|right)")
@@ -56,7 +56,7 @@ class Verdicts:
 
     @property
     def are_ranks(self) -> bool:
-        return bool(self.judgements) and field_name(self.name) in ("rank", "ranking")
+        return bool(self.judgements) and bool(re.fullmatch(r"rank(ing)?\d*", field_name(self.name)))
 
 
 def read_verdicts(file: Given, column: str | None = None) -> Verdicts:
@@ -69,7 +69,9 @@ def read_verdicts(file: Given, column: str | None = None) -> Verdicts:
     if len(systems) < 2 or file.has("system"):
         own = not (column or file.has("rating") or judgements.rating_fields(names))
         found = judgements.from_rows(
-            rows, column or (own and first_named(names, ["rank"])) or None, file
+            rows,
+            column or (own and judgements.rating_fields(names, ["rank"]) and "rank") or None,
+            file,
         )
         for one in (one for one in found if not one.system):
             cause = "no system is named; to name its field, write as in {}"
@@ -108,7 +110,9 @@ def _system_fields(names: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _keys(names: Sequence[str], file: Given) -> tuple[str | None, str | None]:
+def _keys(
+    rows: Sequence[records.Row], names: Sequence[str], file: Given
+) -> tuple[str | None, str | None]:
     """The fields of the item and of the rater. Without the first, each row is an item."""
     rater = judgements.rater_field(names, file)
     key = named_field(file, "id", names) or first_named(names, (*judgements.ITEM_NAMES, "mr_id"))
@@ -116,6 +120,9 @@ def _keys(names: Sequence[str], file: Given) -> tuple[str | None, str | None]:
     file.reading.id = key
     if not key:
         doubt(file.reading, "no field names the item, so each row counts as one of its own")
+    elif not file.has("id") and len({judgements.cell(r, key) for _, r in rows}) == len(rows):
+        for name in (name for name in names if names_ids(name) and name not in (key, rater)):
+            doubt_id(file.reading, name)  # the one that was taken may only number the rows
     return key, rater
 
 
@@ -126,15 +133,14 @@ def _pairwise(
     winner: str,
     file: Given,
 ) -> list[Preference]:
-    (key, rater), (a, b) = _keys(names, file), systems.values()
+    (key, rater), (a, b) = _keys(rows, names, file), systems.values()
     file.reading.fields = (a, b, winner)
     sides = (
         _SIDES | {field_name(a): 1, field_name(b): -1} | dict(zip(systems, (1, -1), strict=True))
     )
-    cell, criterion = judgements.cell, first_named(names, judgements.CRITERION_NAMES)
+    cell, criterion = judgements.cell, judgements.criterion_field(names, file)
     decided = [(place, record) for place, record in rows if cell(record, winner)]
-    # Systems may be called a and b, so the whole column says whether it holds sides or names.
-    by_side = all(field_name(cell(r, winner)) in {*sides, *_TIES} for _, r in decided)
+    by_side = _holds_sides([[cell(r, f) for f in (a, b, winner)] for _, r in decided], sides, file)
     found, alike = [], 0
     for place, record in decided:
         with located(file, place):
@@ -158,6 +164,24 @@ def _pairwise(
         if count:
             doubt(file.reading, f"left out, for {why}: {counted(count, 'row')}")
     return found
+
+
+def _holds_sides(rows: Sequence[Sequence[str]], sides: Mapping[str, int], file: Given) -> bool:
+    """Whether winners are given as sides, not names. Blinded systems are often called A and B."""
+    if chosen := file.option("winner"):
+        return chosen == "side"
+    if not all(field_name(won) in {*sides, *_TIES} for _, _, won in rows):
+        return False
+    wins = [(a, b, won) for a, b, won in rows if field_name(won) in sides]
+    if all(won in (a, b) for a, b, won in wins) and any(
+        (won == a) != (sides[field_name(won)] > 0) for a, _, won in wins
+    ):
+        if not all(won in ("a", "b") for _, _, won in wins):
+            cause = "the winners may be sides or the systems' names; write {} or {}"
+            raise file.refusal(cause, "winner=side", "winner=name")
+        what = "the winners a and b are taken for sides. If they are the systems, write {}"
+        doubt(file.reading, what, "winner=name")
+    return True
 
 
 def _side_by_side(
@@ -186,9 +210,9 @@ def _side_by_side(
     if not likely or likely[0] not in whole:
         wanted = f"no {column!r} field" if column else "no winner, and no rating for each system"
         raise InputError(f"{wanted}; the record has {listed(names, 20)}", file)
-    (key, rater), fields = _keys(names, file), whole[likely[0]]
+    (key, rater), fields = _keys(rows, names, file), whole[likely[0]]
     file.reading.fields = (*systems.values(), *fields.values())
-    criterion = first_named(names, judgements.CRITERION_NAMES)
+    criterion = judgements.criterion_field(names, file)
     mark = judgements.decimal_mark([cell(r, f) for _, r in rows for f in fields.values()], file)
     found = []
     for place, record in rows:

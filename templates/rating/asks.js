@@ -45,8 +45,11 @@ function sliderAsk(unit, criterion, answer) {
     button.disabled = score() == null;
   };
   const type = (digit) => () => {
-    number.focus({ preventScroll: true });
-    number.value = digit;
+    if (document.activeElement !== number) {
+      number.focus({ preventScroll: true });
+      number.select();
+    }
+    number.setRangeText(digit, number.selectionStart, number.selectionEnd, "end");
     draw();
   };
   number.value = unit.score ?? "";
@@ -97,6 +100,7 @@ function errorsAsk(unit, { errors }, answer, alone) {
   const kinds = errors.map(([kind, meaning], n) => el("button", { class: `button ${kindClass(kind)}`, title: meaning, onclick: () => mark(kind) }, n < 9 && [key(n + 1), " "], kind));
   const done = el("button", { class: "button done", onclick: finish });
   const list = el("div", { class: "marks" });
+  let listed = null;
 
   function draw() {
     const [from, to] = chosen() || [];
@@ -108,16 +112,18 @@ function errorsAsk(unit, { errors }, answer, alone) {
     const saved = unit.score != null && `${marks}` === `${unit.marks}`;
     fill(done, { "aria-pressed": String(saved) }, []).textContent = saved ? "Saved" : marks.length ? "Done" : "No errors";
     done.disabled = anchor != null;
-    list.replaceChildren(...marks.map((own) => el("button", { class: kindClass(own[2]), title: "Remove", onclick: (event) => event.detail < 2 && change(marks.filter((other) => other !== own)) },
+    // A button that is replaced as it gains the focus never gets its click.
+    if (listed !== (listed = marks)) list.replaceChildren(...marks.map((own) => el("button", { class: kindClass(own[2]), title: "Remove", onclick: (event) => event.detail < 2 && change(marks.filter((other) => other !== own)) },
       `${own[2]}: `, el("bdi", {}, [...unit.text].slice(own[0], own[1]).join("")), " ✕")));
   }
 
+  const remove = () => change(marks.filter(([a, b]) => !(a <= words[cursor].start && words[cursor].end <= b)));
   const keys = {
     arrowleft: step(-1), arrowright: step(1), enter: finish, escape: () => set(null, cursor, false),
-    delete: () => change(marks.filter(([a, b]) => !(a <= words[cursor].start && words[cursor].end <= b))),
+    delete: remove, x: remove,
     ...Object.fromEntries(errors.slice(0, 9).map(([kind], n) => [n + 1, () => mark(kind)])),
   };
-  const hint = [key("←"), " ", key("→"), " choose a word, with ", key("Shift"), " several · a digit gives the kind · ", key("Delete"), " removes · ", key("Enter"), " done ·"];
+  const hint = [key("←"), " ", key("→"), " choose a word, with ", key("Shift"), " several · a digit gives the kind · ", key("X"), " removes · ", key("Enter"), " done ·"];
   const body = words.length ? text : textView("");
   return { body: alone && body, view: [!alone && body, el("div", { class: "kinds" }, kinds, done), list], draw, keys, hint, unsaved: () => `${marks}` !== `${unit.marks}` };
 }

@@ -16,6 +16,7 @@ let asks = [];
 let active = 0;
 let photoIsShown = true;
 let keysFrom = 0;
+let lastKey = [null, 0];
 // While a key is handled, this takes the save that it starts, which is already part of an action.
 let byKey = false;
 
@@ -23,11 +24,14 @@ let byKey = false;
 let queue = Promise.resolve();
 let errors = 0;
 
-function act(action) {
-  if (!$("waiting").hidden) return;
+// After a key is dropped, the rest of what was being typed would make no sense: 5 of 75.
+const holdKeys = () => (keysFrom = performance.now() + UNREAD_MS);
+
+function act(action, dropped = () => {}) {
+  if (!$("waiting").hidden) return dropped();
   const [asked, shown, errorsBefore] = [performance.now(), task, errors];
   queue = queue.then(async () => {
-    if (task !== shown || errors !== errorsBefore || performance.now() - asked > PATIENCE_MS) return;
+    if (task !== shown || errors !== errorsBefore || performance.now() - asked > PATIENCE_MS) return dropped();
     try {
       await action();
     } catch (error) {
@@ -115,14 +119,14 @@ function showUnits() {
       const isFirst = kind !== "parse" && !explained.has(criterion) && explained.add(criterion);
       const question = el("p", { class: "question", dir: "auto" },
         el("b", {}, kind === "parse" ? "Are these objects and relations right?" : criterion.question), isFirst && ` ${criterion.instructions}`);
-      ask.box = el("div", { class: "ask", role: "group", onclick: () => choose(n, false), onfocusin: () => choose(n, false) }, question, ask.view);
+      ask.box = el("div", { class: "ask", role: "group", onpointerdown: () => choose(n, false), onfocusin: () => choose(n, false) }, question, ask.view);
       asks.push(ask);
       return ask;
     });
     const side = (name, said) => el("div", {}, el("p", { class: "label" }, `Text ${name}`), textView(said));
     const body = kind === "parse" ? factsView(task.scene.facts)
       : kind === "pair" ? el("div", { class: "sides" }, side("A", text), side("B", other)) : own[0].body || textView(text);
-    const said = el("div", { class: "said", onclick: () => own.includes(asks[active]) || choose(asks.indexOf(own[0]), false) }, body);
+    const said = el("div", { class: "said", onpointerdown: () => own.includes(asks[active]) || choose(asks.indexOf(own[0]), false) }, body);
     return el("div", { class: `card unit ${kind}-unit` }, said, own.map(({ box }) => box));
   }));
 }
@@ -180,23 +184,37 @@ async function save(n, answer, scroll) {
   choose(!wasOpen && answer.marks ? n : open.find((at) => at > n) ?? open[0] ?? n, scroll);
   if (complete() && !correcting && !asks.some((ask) => ask.unsaved?.())) {
     await resume();
-    keysFrom = performance.now() + UNREAD_MS;
+    holdKeys();
   }
 }
 
-const resume = () => load(task.next == null ? {} : { position: task.next });
-const move = (step) => load({ position: task.position + step });
+// The first try to leave an answer that is not confirmed only says so.
+function leave(where) {
+  const at = $("task").hidden ? -1 : asks.findIndex((ask) => ask.unsaved?.());
+  if (at < 0 || task.wasWarned) return load(where);
+  task.wasWarned = true;
+  choose(at, true);
+  throw new Error("This answer is not saved yet. Confirm it, or try again to leave without it.");
+}
+
+const resume = () => leave(task.next == null ? {} : { position: task.next });
+const move = (step) => leave({ position: task.position + step });
 
 // To the answer before this one in time, wherever it stands on its page.
 async function back() {
-  const keys = given();
+  const [keys, position] = [given(), task.position];
   const here = $("task").hidden || !task.wentBack ? -1 : keys.indexOf(task.units[active].key);
   const wanted = here < 0 ? keys.at(-1) : keys[here - 1];
   const find = () => task.units.findIndex((unit) => unit.key === wanted);
   if (!wanted) return;
-  if (find() < 0 || $("task").hidden) await load({ key: wanted });
-  if (find() < 0) throw new Error("That text is no longer part of the study.");
-  task.wentBack = true;
+  if (find() < 0 || $("task").hidden) await leave({ key: wanted });
+  if (find() < 0) {
+    remember(keys.filter((other) => other !== wanted));
+    await load(task.code ? {} : { position });
+    holdKeys();
+    throw new Error("Your last answer was on a text that is no longer part of the study.");
+  }
+  [task.wentBack, keysFrom] = [true, 0];
   choose(find(), true);
 }
 
@@ -210,21 +228,29 @@ addEventListener("keydown", (event) => {
   const name = event.key.toLowerCase();
   if (!task?.units.length || $("instructions").open || event.ctrlKey || event.metaKey || event.altKey) return;
   if ($("task").hidden) return name === "backspace" && !event.repeat && act(back);
-  const isTyping = event.target.matches("input") && !["enter", "arrowup", "arrowdown"].includes(name);
-  if (isTyping || (name === "enter" && event.target.matches("button")) || ![KEYS, ...asks.map(({ keys }) => keys)].some((keys) => Object.hasOwn(keys, name))) return;
+  // Digits too go through the queue, or they would land in the box that is still being saved.
+  const isEditing = event.target.matches("input") && !/^(\d|-|enter|arrowup|arrowdown)$/.test(name);
+  if (isEditing || (name === "enter" && event.target.matches("button")) || ![KEYS, ...asks.map(({ keys }) => keys)].some((keys) => Object.hasOwn(keys, name))) return;
   event.preventDefault();
-  const isArrow = name.startsWith("arrow");
-  if ((event.repeat && !isArrow) || (performance.now() < keysFrom && name !== "backspace" && !isArrow)) return;
+  if (event.target.matches("button")) event.target.blur();
+  const [now, answers] = [performance.now(), !/^(arrow|backspace|u$)/.test(name)];
+  const isSecondEnter = name === "enter" && lastKey[0] === name && now - lastKey[1] < UNREAD_MS;
+  lastKey = [name, now];
+  if (isSecondEnter || (event.repeat && !name.startsWith("arrow"))) return;
   const seen = photoIsShown ? asks.filter(isInView) : [];
   act(async () => {
     if (!Object.hasOwn(asks[active].keys, name)) return event.repeat || KEYS[name]?.();
-    if (!seen.includes(asks[active])) return choose(active, true);
+    if (answers && now < keysFrom) return holdKeys();
+    if (!seen.includes(asks[active])) return holdKeys() && choose(active, true);
     const pressed = (byKey = {});
     asks[active].keys[name](event);
     byKey = false;
     await pressed.saving;
-  });
+  }, holdKeys);
 });
+
+// A button that kept the focus after a click would take the next Enter for itself.
+addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur(), true);
 
 async function start(name) {
   rater = $("leave").textContent = name;

@@ -67,6 +67,19 @@ def test_a_rater_is_left_out_and_taken_back_and_nothing_is_deleted(facts, study,
     assert "Did you mean 'ann'" in cli("raters", folder, "--leave-out", "anne").err
 
 
+def test_studies_of_different_systems_share_out_their_own_work(facts, study, rater):
+    folder, designs = facts(2), [SHARED.format(1, 2) + f'systems = ["secret-{n}"]' for n in (0, 1)]
+    apps = [create_app(folder, study=study(design)) for design in designs]
+    assert [len(rater(app, "ann").work(lambda unit: 3)) for app in apps] == [2, 2]
+
+
+def test_a_code_that_was_given_stays_on_record(facts, rater):
+    (ann := rater(create_app(folder := facts(2, 1)), "ann")).work(lambda unit: 3)
+    code = ann.task()["code"]
+    assert rater(create_app(facts(2, 2)), "ann").task()["code"] is None
+    assert (rows(folder)["ann"]["Code"], rows(folder)["ann"]["Status"]) == (code, "working")
+
+
 def test_the_owner_sees_time_and_agreement(facts, rater, monkeypatch):
     app, clock = create_app(folder := facts(3)), [0]
     monkeypatch.setattr(time, "time", lambda: clock[0])

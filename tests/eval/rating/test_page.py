@@ -1,6 +1,7 @@
 import csv
 import math
 import threading
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -163,6 +164,9 @@ def test_error_spans(page, facts, by):
             new.drag_to(york) if by == "mouse" else [york.tap(), new.tap()]
             page.press_on(page.get_by_role("button", name="incorrect"))
             page.press_on(number)
+            page.press_on(page.get_by_role("button", name="language"))
+            page.press_on(page.get_by_role("button", name="language: 1,250"))
+            page.press_on(number)
             expect(page.locator(".done")).to_be_disabled()
             page.press_on(page.get_by_role("button", name="unsupported"))
             assert not store.read(folder)
@@ -180,6 +184,51 @@ def test_error_spans(page, facts, by):
     page.goto((folder / "report.html").as_uri())
     expect(page.locator(".spans li").first).to_have_text("incorrect New York · 1 of 1")
     assert "".join(page.locator(".item mark.span").all_text_contents()) == "New York1,250"
+
+
+def test_numbers_typed_ahead_of_the_server_are_stored_whole_or_not_at_all(page, facts, monkeypatch):
+    save = store.save
+    monkeypatch.setattr(store, "save", lambda *given: time.sleep(0.12) or save(*given))
+    with serving(folder := facts(1, 1), study=read_study("webnlg")) as server:
+        begin(page, server)
+        page.locator("[type=range]").first.click()
+        page.keyboard.type("80\n75\n100\n", delay=90)
+        page.evaluate("queue")
+    stored = [rating.score for rating in store.read(folder)]
+    assert stored == [80, 75, 100][: max(1, len(stored))]
+
+
+def test_marks_go_to_the_text_that_was_touched_and_are_not_left_unawares(page, facts):
+    with serving(folder := facts(2, 3), study=read_study("errors")) as server:
+        begin(page, server)
+        page.click("#next")
+        ready(page, 2)
+        second = page.locator(".words").nth(1)
+        second.locator(".word").first.hover()
+        page.mouse.down()
+        second.locator(".word").nth(1).hover()
+        page.mouse.move(5, 5)
+        page.mouse.up()
+        type_slowly(page, "1", "u")
+        expect(page.locator("#error")).to_contain_text("not saved yet")
+        enter = "new KeyboardEvent('keydown', { key: 'Enter', bubbles: true })"
+        page.evaluate(f"[1, 2].forEach(() => document.body.dispatchEvent({enter}))")
+        page.evaluate("queue")
+        assert [(r.unit.text, r.marks) for r in store.read(folder)] == [
+            (second.text_content(), ((0, 7, "incorrect"),))
+        ]
+
+
+def test_backspace_to_a_text_that_has_gone_selects_no_other_answer(page, facts):
+    with serving(folder := facts(2, 1)) as server:
+        begin(page, server)
+        type_slowly(page, "1")
+        ready(page, 2)
+        page.evaluate("remember([given()[0].replace(/.$/, 'z')])")
+        type_slowly(page, "Backspace")
+        expect(page.locator("#error")).to_contain_text("no longer part of the study")
+        expect(page.locator("#place")).to_have_text("Item 2 of 2")
+    assert list(scores(folder).values()) == [1]
 
 
 @pytest.mark.parametrize("size", ["phone"])

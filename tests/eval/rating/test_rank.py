@@ -164,6 +164,7 @@ def test_ranks_and_criteria_in_a_table_with_a_text_a_row(tmp_path):
         (PAIRS + "1,x,p,q,?", "line 2: winner must be"),
         (PAIRS + "1,x,p,,a", "must each name a system"),
         (PAIRS + "1,x,p,q,a\n2,x,r,s,b", "no comparison links 'p', 'q' with 'r', 's'"),
+        (PAIRS + "1,x,B,A,A\n2,x,A,C,A", "may be sides or the systems' names"),
         (PAIRS, "holds no ratings"),
         ("id,text,rating\n1,A dog.,4", "no system is named"),
         ("id,sys1,sys2,q1,q2,n1,n2\n1,p,q,1,2,3,4", "'q' and 'n' may each hold"),
@@ -182,6 +183,29 @@ def test_one_system_under_two_spellings_is_warned_of(tmp_path, cli):
     assert len(json.loads(result.out)["systems"]) == 3
     assert "'T5' and 't5' are ranked as different systems" in result.err
     assert "T5 beats caf" in cli("inspect", tmp_path / "r.csv").out
+
+
+@pytest.mark.parametrize(
+    ("text", "way"),
+    [
+        (PAIRS + "1,x,b,a,a\n2,x,a,b,a", "winner=name"),
+        ("id,item,system_a,system_b,winner\n1,i,p,q,a\n2,i,p,q,b", "id=item"),
+        ("id,system,question,rating\n1,p,style,1\n1,p,truth,5", "criterion=question"),
+    ],
+)
+def test_a_doubtful_reading_names_the_other(tmp_path, text, way):
+    assert way in ranked(tmp_path, text).notes[-1]
+    assert not any(way in str(own.notes) for own in rank(f"{tmp_path}/ratings.csv:{way}").values())
+
+
+def test_a_judge_who_gave_no_rating_keeps_their_column(tmp_path):
+    text = "id,system,rank_1,rank_2,rank_3\n1,p,NA,2,2\n1,q,1,,1\n2,p,2,2,\n2,q,1,1,"
+    found = ranked(tmp_path, text, method="bradley-terry")
+    assert (found.systems[0].name, found.systems[0].raters, found.tests[0].outcomes) == (
+        "q",
+        3,
+        (3, 0, 0),
+    )
 
 
 def test_the_e2e_challenges_naturalness(shared):

@@ -43,6 +43,7 @@ def test_the_ways_to_write_a_scale(study, scale, scores):
         ('base = "paper"\nitems_per_rater = 0', "must be above 0"),
         ('base = "paper"\ncompletion_code = 123', "a text in quotes"),
         ('base = "paper"\nformat = 2', "format 2 is newer"),
+        ('base = "paper"\ncompletion_code = ""', "is empty"),
         (ONE, "criterion 1: it needs a scale"),
         (f"{ONE}scale = [1, 3, 5]", "it needs a scale"),
         (f'{ONE}scale = [1, 5]\nlabels = ["a", "b", "c"]', "it has 3 labels"),
@@ -56,6 +57,11 @@ def test_the_ways_to_write_a_scale(study, scale, scores):
 def test_a_slip_in_a_study_is_named(study, text, cause):
     with pytest.raises(InputError, match=f"study.toml.*{cause}"):
         study(text)
+
+
+def test_a_kind_of_error_may_be_called_as_a_key_is(study):
+    for errors in ('["name", "format"]', '{ name = "A wrong name.", format = "" }'):
+        assert list(study(f"{ONE}errors = {errors}").criteria[0].errors) == ["name", "format"]
 
 
 def test_answers_on_two_scales_are_never_pooled(facts, study, rater):

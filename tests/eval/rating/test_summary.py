@@ -122,6 +122,33 @@ def test_correlate_takes_references_in_plain_lines(tmp_path):
     assert found.correlations["rouge-l"].pearson == pytest.approx(1)
 
 
+def test_a_copy_of_a_runs_files_is_enough(facts, study, rater, cli, tmp_path):
+    """Though the references have no ids, the tokenizer is not the usual, and lower is better."""
+    texts = {f"doc{n}": f"A Cow's {'big ' * (n % 4)}calf{n % 3}." for n in range(12)}
+    (tmp_path / "refs.txt").write_text("".join(f"A cow's big calf{n % 2}.\n" for n in range(12)))
+    systems = {"long": texts, "short": dict.fromkeys(texts, "A cow.")}
+    given = {"source": None, "references": tmp_path / "refs.txt", "tokenize": "13a"}
+    folder = facts(systems=systems, **given)
+    criterion = '[[criteria]]\nname = "{}"\nquestion = "?"\n'
+    design = criterion.format("grade") + "scale = [1, 6]\nlower_is_better = true\n"
+    design += criterion.format("faults") + 'errors = ["x"]'
+    rater(create_app(folder, sample=7, study=study(design)), "ann").work(
+        lambda u: (
+            [[0, 1, "x"], [2, 3, "x"]][: u["text"].count("big")]
+            if u["criterion"] == "faults"
+            else 1 + u["text"].count("big")
+        )
+    )
+    assert cli("report", folder).status == 0
+    for name, file in (("grade", "ratings.csv"), ("faults", "ratings-errors.csv")):
+        copy = pd.read_csv(folder / file).drop(columns="seconds")
+        copy.to_csv(tmp_path / file, index=False)
+        assert rank(tmp_path / file)[name].systems == rank(folder)[name].systems
+        found = correlate(tmp_path / file, tmp_path / "refs.txt", metrics="cider")
+        shown = table(folder, f"ratings-by-{name}-correlation")["CIDEr"][0]
+        assert found.correlations["cider"].pearson == pytest.approx(float(shown))
+
+
 def test_correlate_never_pools_criteria(facts, study, rater, cli):
     app = create_app(folder := facts(2), study=study('base = "webnlg"'))
     rater(app, "ann").work(lambda u: len(u["text"]) * (u["criterion"] == "Fluency"))
