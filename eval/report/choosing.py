@@ -113,7 +113,8 @@ def one_page(run: Comparison, choice: Choice = Choice()) -> str:
 
 def figure_text(run: Comparison, across: str, choice: Choice) -> str:
     """The first metric by `system`, by the items' `size`, or by an option of a sweep."""
-    run = narrowed(run, choice, by_rank=across in (plots.SYSTEM, plots.SIZE))
+    is_sweep = across not in (plots.SYSTEM, plots.SIZE)
+    run = narrowed(run, replace(choice, names={}) if is_sweep else choice, by_rank=not is_sweep)
     if len(choice.columns) > 1 or (metric := run.headline) is None:
         raise UsageError("a figure shows one metric that has scores; name it with --column")
     if across not in (known := [plots.SYSTEM, plots.SIZE, *plots.options(run)]):
@@ -128,6 +129,11 @@ def figure_text(run: Comparison, across: str, choice: Choice) -> str:
         )
     if plot is None:
         raise UsageError("this run's items do not differ in size")
+    if is_sweep:
+        for name in choice.names.keys() - (lines := [own.name for own in plot.series]):
+            raise UsageError(unknown("line", name, lines))
+        series = [replace(own, name=choice.names.get(own.name, own.name)) for own in plot.series]
+        plot = replace(plot, series=series)
     if not choice.intervals:
         series = [
             replace(s, points=[p and (p[0], None, None) for p in s.points]) for s in plot.series

@@ -28,6 +28,12 @@ _LONGEST_HEADING = 7.5
 # LaTeX gives up when more floats than about fifty wait for a place.
 _FLOATS_AT_ONCE = 12
 
+_SIGNS = ("geq", "leq", "neq", "infty", "rightarrow", "leftarrow", "uparrow")
+# Those that name a setting, as in β=0.5.
+_GREEK = "αβγδεηθκλμπρστφωΔ"
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon eta theta kappa lambda mu pi rho sigma tau phi omega Delta"
+)
 _ESCAPES = str.maketrans(
     {
         **{c: f"\\{c}" for c in "&%$#_{}"},
@@ -44,6 +50,11 @@ _ESCAPES = str.maketrans(
         "≈": r"$\approx$",
         "†": r"$\dagger$",
         "↓": r"$\downarrow$",
+        **{sign: f"$\\{name}$" for sign, name in zip("≥≤≠∞→←↑", _SIGNS, strict=True)},
+        **{
+            letter: f"$\\{name}$" for letter, name in zip(_GREEK, _GREEK_NAMES.split(), strict=True)
+        },
+        "−": "$-$",
     }
 )
 # Of Computer Modern, which is wider than Times. Any other letter has half an em.
@@ -107,13 +118,31 @@ def to_pgfplots(plot: ScorePlot) -> str:
     template = _templates().get_template("figure.tex.j2")
     longest = max(map(_width, plot.ticks))
     entry = max((_width(series.name) for series in plot.series), default=0) + 3.5
+    names = _shortened(plot.ticks, COLUMN)
     return template.render(
+        names=[_boxed(name, COLUMN, "b")[0] for name in names],
+        name_lines=max(_boxed(name, COLUMN)[1] for name in names),
         plot=plot,
         label=re.sub(r"[^A-Za-z0-9]+", "-", plot.name),
         # Long names get lines of their own, since a column has no room for them beside the plot.
         names_above=plot.of_systems and longest > COLUMN / 2,
         slanted=not plot.of_systems and longest * len(plot.ticks) > 0.8 * COLUMN,
         legend_columns=max(1, min(len(plot.series), int(COLUMN / entry))),
+    )
+
+
+def _shortened(names: Sequence[str], width: float) -> Sequence[str]:
+    """Names that are too wide lose the parts which they all have, but for the first."""
+    long = {
+        name: re.findall(r"[^-_/\s]+[-_/\s]*|.", name) for name in names if _width(name) > width
+    }
+    common = set.intersection(*map(set, long.values())) if len(long) > 1 else set()
+    short = {
+        name: re.sub("…+", "…", parts[0] + "".join("…" if p in common else p for p in parts[1:]))
+        for name, parts in long.items()
+    }
+    return (
+        [short.get(name, name) for name in names] if len({*short.values()}) == len(long) else names
     )
 
 
@@ -132,7 +161,7 @@ def _templates() -> Environment:
         keep_trailing_newline=True,
     )
     jinja.filters["tex"] = escape
-    jinja.filters["boxed"] = lambda text, width: _boxed(text, width)[0]
+    jinja.filters["boxed"] = lambda text, width: _boxed(text, width, "b")[0]
     return jinja
 
 

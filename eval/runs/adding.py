@@ -38,8 +38,11 @@ def under_settings_of(earlier: Comparison, asked: Experiment) -> Experiment:
         if getattr(asked, name) not in (value, getattr(usual, name)):
             raise UsageError(
                 f"--add keeps the run's settings, and its {name} is {value}. "
-                "To change that, edit a copy of its recipe.toml and give it to `nlgkit rerun`"
+                "To change that, edit a copy beside its recipe.toml, and give it to `nlgkit rerun`"
             )
+    kept = [f"{k} {v}" for k, v in own.items() if k != "tokenize" and v != getattr(asked, k)]
+    if kept:
+        notify(f"The run keeps its {join(kept)}.")
     if "synonyms" in recipe.get("kept", {}).get("data", ()) and asked.synonyms is None:
         raise UsageError("the run was scored with synonyms that it does not keep; give them again")
     theirs = experiment_of({"metrics": recipe.get("metrics", ())}).metrics

@@ -238,7 +238,10 @@ def _recipe(
 ) -> dict[str, Any]:
     """With the digests of the files as they are now, before any is read."""
     recipe = recipe_of(replace(asked, metrics=asked.metrics or [DEFAULTS]))
-    recipe["record"] = provenance.record_before(recipe, registry)
+    # With the earlier generators, since two models of one name are told apart by their order.
+    old = adding.recipe_of_run(earlier).get("generators", []) if earlier else []
+    every = {**recipe, "generators": [*old, *recipe["generators"]]}
+    recipe["record"] = provenance.record_before(every, registry)
     for sentence in provenance.changes(expected, recipe["record"]):
         notify(sentence)
     if not earlier:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 from nlgkit.english import join
@@ -19,7 +21,7 @@ from nlgkit.eval.runs.record import read_run
 from nlgkit.eval.scoring.evaluate import check_sampling
 from nlgkit.eval.scoring.measuring import Measured, measure, sampled_scores, signature
 from nlgkit.eval.scoring.significance import Sampled, drawing_order, paired_tests
-from nlgkit.formats.ids import some
+from nlgkit.formats.ids import is_count, some
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend import Settings
 from nlgkit.plugin.base import Corpus, Item, Metric
@@ -72,6 +74,10 @@ class RunDifference:
     texts: Sequence[TextChange]
     #: Sentences on what was not compared, and on the inputs, models and plugins that changed.
     notices: tuple[str, ...]
+    #: The systems that failed in the new run, and the metrics that could not be worked out.
+    unchecked: tuple[str, ...] = ()
+    #: False where there are too few items for any loss to be significant.
+    can_tell: bool = True
 
     @property
     def losses(self) -> list[ScoreChange]:
@@ -94,8 +100,8 @@ def diff(
     Where the runs were not scored alike, both are scored again as the new one was.
     """
     check_sampling(samples, seed)
-    if not samples:
-        raise UsageError("a paired test needs samples; the usual number is 1,000")
+    if samples < 1 / ALPHA:
+        raise UsageError("a paired test needs at least 20 samples; the usual number is 1,000")
     before, after = (read_run(Path(folder), statistics=True) for folder in (old, new))
     records = (run._making.recipe.get("record", {}) for run in (before, after))
     notices = provenance.changes(next(records), next(records), whole=False)
@@ -109,6 +115,9 @@ def diff(
         *(scorer.texts(pair[side], side) for pair in named for side in (0, 1)),
     )
 
+    paired = {pair[0].name for pair in pairs}
+    lost = [row.name for row in before.systems if row.name not in paired]
+    unchecked = lost if any(f.id not in scorer.ids for f in after.failures) else []
     sampled: dict[str, Sampled] = {}
     scores: list[ScoreChange] = []
     gains: dict[str, list[float | None]] = {}
@@ -119,7 +128,9 @@ def diff(
         except PLUGIN_FAULTS as error:
             if metrics:
                 raise UsageError(f"{label} cannot be compared: {explain(error)}") from error
-            notices.append(f"{label} is not compared: {explain(error)}")
+            advice = " If it is a plugin's, give that file with --plugin."
+            notices.append(f"{label} is not compared: {explain(error)}{advice}")
+            unchecked.append(label)
             continue
         higher = after.metrics[label]
         for (_, row), both, (was, now) in zip(pairs, measured, totals, strict=True):
@@ -143,7 +154,9 @@ def diff(
         at = int(test.first[1:])
         scores[at] = replace(scores[at], p=test.p, p_corrected=test.p_corrected)
     texts = [change for pair in pairs for change in _changed(pair, scorer, gains.get(pair[1].name))]
-    return RunDifference(len(places[0]), scores, texts, tuple(notices))
+    # As in `paired_tests`, no p is below that of as many tosses of a coin as there are items.
+    can_tell = len(sampled) / 2 * 2.0 ** (1 - len(places[0])) < ALPHA
+    return RunDifference(len(places[0]), scores, texts, tuple(notices), tuple(unchecked), can_tell)
 
 
 class _Scorer:
@@ -211,18 +224,26 @@ class _Scorer:
 
 
 def _same_systems(before: Comparison, after: Comparison, notices: list[str]) -> list[_Pair]:
-    """By name; by spec, since a label grows with a sweep; or the only one of each run."""
+    """By spec, since a label grows with a sweep; by name; or the only one of each run."""
+
+    def by_spec(one: SystemRow, other: SystemRow) -> bool:
+        specs = [row.origin and row.origin.spec for row in (one, other)]
+        return specs[0] is not None and specs[0] == specs[1]
+
+    def is_named(row: SystemRow) -> bool:
+        return not row.origin or row.origin.named
+
     old, partners = {row.name: row for row in before.systems}, {}
-    for row in (row for row in after.systems if row.name in old):
-        partners[row.name] = old.pop(row.name)
-    for row in (row for row in after.systems if row.name not in partners):
-        spec = row.origin and row.origin.spec
-        for other in old.values():
-            is_same = spec and other.origin and other.origin.spec == spec
-            if is_same or len(before.systems) == len(after.systems) == 1:
-                notices.append(f"{row.name} is set against the old run's {other.name}.")
-                partners[row.name] = old.pop(other.name)
-                break
+    ways: tuple[Callable[[SystemRow, SystemRow], bool], ...] = (
+        lambda a, b: a.name == b.name and (is_named(a) or is_named(b) or by_spec(a, b)),
+        by_spec,
+        lambda a, b: a.name == b.name or len(before.systems) == len(after.systems) == 1,
+    )
+    for is_same, row in product(ways, after.systems):
+        if row.name not in partners and (same := [o for o in old.values() if is_same(o, row)]):
+            partners[row.name] = old.pop(same[0].name)
+            if same[0].name != row.name:
+                notices.append(f"{row.name} is set against the old run's {same[0].name}.")
     new = [row.name for row in after.systems if row.name not in partners]
     if not partners:
         raise InputError(f"the runs share no system: the old has {some(old)}, the new {some(new)}")
@@ -234,10 +255,21 @@ def _same_systems(before: Comparison, after: Comparison, notices: list[str]) -> 
 def _same_items(
     before: Comparison, after: Comparison, notices: list[str]
 ) -> tuple[list[int], list[int]]:
-    """The places, in each run, of the items that have one id, one input and the same references."""
+    """The places, in each run, of the items that have one input and the same references.
+
+    They must have one id too, unless the ids only number the rows.
+    """
     old = {item.id: at for at, item in enumerate(before.items)}
     shared = [(old[item.id], at) for at, item in enumerate(after.items) if item.id in old]
     same = [(a, b) for a, b in shared if _task(before.items[a]) == _task(after.items[b])]
+    if all(is_count([item.id for item in run.items]) for run in (before, after)):
+        free, matched = defaultdict(list), {b for _, b in same}
+        for at in sorted({*old.values()} - {a for a, _ in same}):
+            free[_task(before.items[at])].append(at)
+        for at, item in enumerate(after.items):
+            if at not in matched and (own := free[_task(item)]):
+                same.append((own.pop(0), at))
+        shared = same
     for count, what in (
         (len(before.items) - len(shared), "only in the old run"),
         (len(after.items) - len(shared), "only in the new run"),
@@ -249,10 +281,10 @@ def _same_items(
     return [a for a, _ in same], [b for _, b in same]
 
 
-def _task(item: Item) -> object:
+def _task(item: Item) -> str:
     scene = item.scene
     given = scene and (Path(scene.image).name if scene.image else sorted(facts(scene)))
-    return given, sorted(item.references)
+    return repr((given, sorted(item.references)))
 
 
 def _same_metrics(

@@ -47,6 +47,7 @@ _UNLISTED_TABLES = (
     *("leaderboard", "bleu-1", "significance", "buckets", "profile", "signatures", "identical"),
     *("grid", "spread", "ratings", "ratings-buckets", "ratings-agreement", "ratings-correlation"),
 )
+_LATER_FILES = (RECIPE, "figures/*-by-*.tex", "tables/by-*", "tables/ratings-*", "ratings-*.csv")
 _UNKNOWN = "unknown"
 _UNLISTED_RATINGS = b"rater,item,source,kind,text,score,time"
 
@@ -221,10 +222,18 @@ def _ours(folder: Path) -> dict[str, str | None]:
     tables = (f"tables/{name}.{end}" for name in _UNLISTED_TABLES for end in ("md", "tex", "csv"))
     found: dict[str, str | None] = dict.fromkeys((*_UNLISTED, *tables))
     found |= dict.fromkeys(map(results.output_file, systems))
+    found = {name: None for name in found if (folder / name).is_file()}
+    written = max((folder / name).stat().st_mtime for name in found if name in _UNLISTED)
+    # A copy is kept of whatever may be the user's work: people add rows to ratings.csv too.
+    doubtful = [name for name in found if (folder / name).stat().st_mtime > written + 0.5]
     with suppress(OSError), (folder / RATINGS).open("rb") as file:
-        if file.readline().strip() == _UNLISTED_RATINGS and store.read(folder):
-            found[RATINGS] = _UNKNOWN  # people add rows to it, so a copy is kept
-    return {name: digest for name, digest in found.items() if (folder / name).is_file()}
+        doubtful += [RATINGS] * bool(_UNLISTED_RATINGS in file.readline() and store.read(folder))
+    if (folder / STATISTICS).exists():  # its listing was left behind, as by `cp run/*`
+        paths = (path for pattern in _LATER_FILES for path in folder.glob(pattern))
+        doubtful += [
+            path.relative_to(folder).as_posix() for path in paths if path.stem.count(".") < 1
+        ]
+    return found | dict.fromkeys(doubtful, _UNKNOWN)
 
 
 def _json(path: Path) -> dict[str, Any]:

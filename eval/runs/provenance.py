@@ -205,15 +205,25 @@ def _code_of(cls: type) -> str | None:
 
 def _code(file: Path) -> str:
     """Of a Python file, and of those beside it that it imports."""
-    found, waiting = {}, [file]
+    found: dict[Path, str] = {}
+    waiting = [file]
     while waiting:
-        if (path := waiting.pop()).name in found:
+        if (path := waiting.pop()) in found:
             continue
-        found[path.name] = _digest(path)
-        for name in _imports(path) if path.is_file() else ():
-            beside = file.with_name(f"{name}.py"), file.with_name(name) / "__init__.py"
-            waiting += [p.parent if p.stem == "__init__" else p for p in beside if p.is_file()]
-    return _together(found) if len(found) > 1 else found[file.name]
+        found[path] = _digest(path)
+        for name in _imports(path) if path.suffix == ".py" and path.is_file() else ():
+            if name == "nlgkit":  # beside a plugin in our own checkout, and recorded already
+                continue
+            module, folder = file.with_name(f"{name}.py"), file.with_name(name)
+            # Without an __init__.py, the folder may be one of data that only has the name.
+            is_package = (folder / "__init__.py").is_file()
+            waiting += [module] * module.is_file()
+            waiting += [own for own in _walk(folder) if is_package or own.suffix == ".py"]
+    return (
+        _together({str(path): own for path, own in found.items()})
+        if found.keys() - {file}
+        else found[file]
+    )
 
 
 def _imports(file: Path) -> Iterator[str]:

@@ -54,7 +54,7 @@ _ELSEWHERE = {"source": "input", "references": "refs", "grid": "grids", "system"
 _MODEL_SETTINGS = (*MODELS, "networks")
 _HEADER = """\
 # To repeat this run: nlgkit rerun THIS-FOLDER -o NEW-FOLDER
-# A copy of this file, edited, defines another: nlgkit rerun FILE -o NEW-FOLDER
+# A copy beside this file, edited, defines another: nlgkit rerun FILE -o NEW-FOLDER
 # Paths count from this file's folder; those in a plugin's options count from `cwd`.
 """
 
@@ -135,7 +135,7 @@ def read_recipe(path: Path) -> dict[str, Any]:
             wanted = _WORDS.get(_TYPES[key], "true or false")
             wanted += ' of names and files, as in t5 = "t5.txt"' * (key == "systems")
             raise InputError(f"{key} must be {wanted}, not {brief(value)}", path)
-    for table in ("systems", "settings"):
+    for table in ("systems", "settings") if "record" not in recipe else ():
         # In TOML, whatever follows a table's heading belongs to that table.
         for key in recipe.get(table, {}).keys() & _TYPES.keys():
             raise InputError(f"{key} stands under [{table}]; move it above that line", path)
@@ -177,20 +177,30 @@ def relative(recipe: Recipe, folder: Path) -> dict[str, Any]:
 
 
 def resolved(recipe: Recipe, folder: Path, *former: str) -> dict[str, Any]:
-    """With whole paths. A run may have been moved, without its inputs, from a `former` place."""
+    """With whole paths. A file that is not there is sought from the run's `former` place.
 
-    def under(base: str) -> dict[str, Any]:
-        def whole(path: str) -> str:
-            return os.path.normpath(os.path.join(base, os.path.expanduser(path)))  # noqa: PTH111, PTH118
+    The run may have been moved with its inputs, without them, or with only some.
+    """
+    bases = [os.path.realpath(folder), *former]
 
-        return _with_paths({"cwd": ".", **recipe}, whole)
+    def places(path: str) -> list[str]:
+        path = os.path.expanduser(path)  # noqa: PTH111
+        return [os.path.normpath(os.path.join(base, path)) for base in bases]  # noqa: PTH118
 
-    def found(whole: Recipe) -> int:
-        paths: dict[str, str] = {}
-        _with_paths(whole, lambda path: paths.setdefault(path, path))
-        return sum(map(os.path.exists, paths))
+    def nearest(path: str) -> int:
+        return next((n for n, place in enumerate(places(path)) if Path(place).exists()), 0)
 
-    return max(map(under, (os.path.realpath(folder), *former)), key=found)
+    whole = _with_paths(recipe, lambda path: places(path)[nearest(path)])
+    # Some folder is nearly always there, so this one goes with the files.
+    cwd = places(recipe.get("cwd", "."))[min(map(nearest, files_of(recipe)), default=0)]
+    return whole | {"cwd": cwd}
+
+
+def files_of(recipe: Recipe) -> list[str]:
+    """All but those in its plugins' options."""
+    paths: dict[str, str] = {}
+    _with_paths({k: v for k, v in recipe.items() if k != "cwd"}, lambda p: paths.setdefault(p, p))
+    return list(paths)
 
 
 def moved_to(recipe: Recipe, cwd: str) -> dict[str, Any]:

@@ -15,9 +15,17 @@ from nlgkit.eval.report.page import REPORT
 from nlgkit.eval.runs import provenance
 from nlgkit.eval.runs.compare import conduct
 from nlgkit.eval.runs.experiment import Experiment
-from nlgkit.eval.runs.recipe import DATA, PLACING, RECIPE, experiment_of, read_recipe, resolved
+from nlgkit.eval.runs.recipe import (
+    DATA,
+    PLACING,
+    RECIPE,
+    experiment_of,
+    files_of,
+    read_recipe,
+    resolved,
+)
 from nlgkit.eval.runs.record import RUN, read_run, written_in
-from nlgkit.formats.ids import is_count
+from nlgkit.formats.ids import is_count, some
 from nlgkit.formats.readings import listening
 from nlgkit.formats.text import PathLike
 from nlgkit.frontend import Settings
@@ -39,9 +47,11 @@ def rerun(
 
     Of the `settings`, only those that say where the work is done count.
     """
-    path, written = _open(Path(recipe))
     notices: list[str] = []
     with hearing(notices.append):
+        path, written = _open(Path(recipe))
+        for file in (file for file in files_of(written) if not Path(file).exists()):
+            raise InputError(f"{file} is not there. Paths count from the recipe's own folder", path)
         earlier = _earlier(path, written)
         asked = _with_kept(experiment_of(written), written, earlier)
         own = {
@@ -79,7 +89,14 @@ def _open(given: Path) -> tuple[Path, dict[str, Any]]:
         raise InputError(
             f"holds no {RECIPE}" if given.is_dir() else "no such file or folder", given
         )
-    return path, resolved(read_recipe(path), path.parent, *written_in(path.parent))
+    recipe = read_recipe(path)
+    here, whole = (
+        resolved(recipe, path.parent),
+        resolved(recipe, path.parent, *written_in(path.parent)),
+    )
+    if elsewhere := [file for file in files_of(whole) if file not in files_of(here)]:
+        notify(f"The run was moved, so these are read where they first lay: {some(elsewhere)}.")
+    return path, whole
 
 
 def _in(folder: str) -> Any:

@@ -57,7 +57,7 @@ def diff(
     for notice in found.notices:
         say(notice)
     print(_json(found) if as_json else _text(found, texts))
-    if fail_on_loss and found.losses:
+    if fail_on_loss and (found.losses or found.unchecked):
         raise typer.Exit(1)
 
 
@@ -65,6 +65,7 @@ def _json(found: RunDifference) -> str:
     scores = [{**vars(s), "significant": s.significant, "is_loss": s.is_loss} for s in found.scores]
     texts = list(map(vars, found.texts))
     record = {"items": found.items, "scores": scores, "texts": texts, "notices": found.notices}
+    record |= {"unchecked": found.unchecked, "can_tell": found.can_tell}
     return json.dumps(record, indent=2)
 
 
@@ -101,6 +102,10 @@ def _text(found: RunDifference, most: int) -> str:
         for name in losers
     ]
     verdict = f"Significantly worse: {'; '.join(lost)}." if lost else "No significant loss."
+    if not (lost or found.can_tell):
+        verdict += " But with so few items none could be; use more, or fewer metrics with -m."
+    if found.unchecked:
+        verdict += f" Could not be checked: {one_line(join(found.unchecked))}."
     return "\n\n".join([*parts, verdict])
 
 

@@ -9,7 +9,7 @@ import typer
 
 from nlgkit.cli.common import DebugOption, say
 from nlgkit.errors import OutputError, UsageError
-from nlgkit.formats.files import write_text
+from nlgkit.formats.files import refuse_overwrite, write_text
 
 Format = Literal["latex", "markdown", "csv"]
 
@@ -60,6 +60,7 @@ def export(
     from nlgkit.eval.report.export import FORMATS
     from nlgkit.eval.report.latex import PAGE
     from nlgkit.eval.runs.folder import is_ours
+    from nlgkit.eval.runs.recipe import files_of
     from nlgkit.eval.runs.record import read_run
 
     ending = output.suffix[1:].lower() if output else ""
@@ -72,6 +73,8 @@ def export(
     if output and is_ours(folder, output):
         raise OutputError(f"{output}: this is one of the run's own files; choose another name")
     run = read_run(folder)
+    if output:
+        refuse_overwrite(output, files_of(run._making.recipe))
     names = dict(_renaming(entry, list(run.scores)) for entry in rename or ())
     choice = Choice(row or (), column or (), names, intervals, digits, width or PAGE)
     if figure:

@@ -39,7 +39,9 @@ def opened(page, result):
 def test_every_table_and_figure_fits_its_page(world):
     twenty(world, metrics=["bleu-1", "bleu-4", "cider", "chrf++", "rouge-l", "coverage"])
     world.cross(grid="x|y:more=1|2,planner=a|b", output=world.folder / "sweep")
-    files = [*world.folder.glob("run/*/*.tex"), *world.folder.glob("sweep/figures/*.tex")]
+    odd = dict.fromkeys(["T5 β=0.5 p≥0.9", *world.hostile], world.generators[0])
+    world.compare(generators=odd, output=world.folder / "odd")
+    files = [*world.folder.glob("run/*/*.tex"), *world.folder.glob("[so]*/figures/*.tex")]
     body = "".join(f"\\input{{{file.relative_to(world.folder)}}}\\clearpage\n" for file in files)
     for options in ("12pt", "twocolumn"):
         (world.folder / "paper.tex").write_text(PAPER % (options, body))

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import nlgkit
 from nlgkit.eval import diff
 
 
@@ -39,6 +40,36 @@ def test_its_scores_and_its_test_are_those_of_one_run_with_both(world, runs):
     scores = [both.scores[name]["bleu-1"].score for name in ("faithful", "dreamer")]
     assert [change.old, change.new] == pytest.approx(scores)
     assert change.p == both.test("bleu-1", "faithful", "dreamer").p
+
+
+def test_rows_without_ids_are_matched_by_their_content(tmp_path):
+    rows = [f"<<{noun}>,on,<bench>>" for noun in ("dog", "cat", "cow")]
+    for name, own in (("old", rows), ("new", ["<sheep>", *rows[::-1]])):
+        nlgkit.compare(own, generators="triples", output=tmp_path / name)
+    found = diff(tmp_path / "old", tmp_path / "new")
+    assert (found.items, found.texts) == (3, [])
+
+
+def test_a_system_that_was_renamed_by_a_later_one_is_found(world):
+    for name, specs in (("old", ["x:more=1"]), ("new", ["x:more=1", "x"])):
+        world.cross(*specs, output=world.folder / name)
+    assert not diff(world.folder / "old", world.folder / "new").texts
+
+
+def test_what_could_not_be_checked_does_not_pass(world, cli):
+    world.cross("x", "triples", output=(old := world.folder / "old"))
+    plugin = world.folder / "crossed.py"
+    plugin.write_text(plugin.read_text().replace("self.more = more", "1 / 0"))
+    options = {"plugins": plugin, "metrics": ["letters", "hallucination"]}
+    world.compare(generators=["x", "triples"], output=(new := world.folder / "new"), **options)
+    result = cli("diff", old, new, "--fail-on-loss")
+    assert (result.status, "Could not be checked: x and letters." in result.out) == (1, True)
+
+
+def test_too_few_items_to_tell_are_named(world, cli):
+    for name, generator in zip(("old", "new"), world.generators, strict=True):
+        world.compare(source=world.scenes[:5], generators=generator, output=world.folder / name)
+    assert "none could be" in cli("diff", world.folder / "old", world.folder / "new").out
 
 
 @pytest.mark.parametrize("other", ["items", "tokenizer"])

@@ -1,5 +1,6 @@
 import hashlib
 import shutil
+import sys
 import tomllib
 from pathlib import Path
 
@@ -48,6 +49,46 @@ def test_whatever_has_changed_is_named(run, cli, monkeypatch):
     *named, outcome = rerun("run").notices
     assert named == changes
     assert "other texts for x; other scores for triples" in outcome
+
+
+def test_a_copied_project_reads_its_own_files(world, cli, monkeypatch):
+    monkeypatch.chdir(world.folder)
+    Path("one").mkdir()
+    shutil.copy("refs.jsonl", "one")
+    world.write("texts.jsonl", ({"id": id, "text": "A dog."} for id in world.references))
+    call = ["--refs", "one/refs.jsonl", "--system", "seed=texts.jsonl", "-m", "cider"]
+    assert cli("compare", *call, "-o", "one/run").status == 0
+    shutil.copytree("one", "deep/two")
+    Path("deep/two/refs.jsonl").write_text(Path("refs.jsonl").read_text().replace("near", "by"))
+    result = cli("rerun", "deep/two/run", "--check")
+    assert (result.out, "texts.jsonl" in result.err) == ("Changed: the refs refs.jsonl.\n", True)
+    shutil.copy("one/run/recipe.toml", "mine.toml")
+    assert "Paths count from the recipe's own folder" in cli("rerun", "mine.toml", "-o", "x").err
+    assert "input" in cli("export", "one/run", "--format", "csv", "-o", "texts.jsonl").err
+
+
+def test_the_files_that_a_plugin_imports_are_part_of_it(world, cli, monkeypatch):
+    monkeypatch.chdir(world.folder)
+    monkeypatch.setattr("sys.path", list(sys.path))
+    Path("helping").mkdir()
+    Path("helping/part.py").write_text("import far_words")
+    Path("far_words.py").write_text("WORD = 'a'")
+    Path("mine.py").write_text("from helping import part")
+    assert (
+        cli("compare", "scenes.jsonl", "--plugin", "mine.py", "-g", "triples", "-o", "r").status < 2
+    )
+    Path("far_words.py").write_text("WORD = 'b'")
+    assert cli("rerun", "r", "--check").out == "Changed: the plugin mine.py.\n"
+
+
+def test_two_models_of_one_name_keep_their_own_digests(world, cli, monkeypatch):
+    monkeypatch.chdir(world.folder)
+    for name in "ab":
+        Path(name).mkdir()
+        Path(name, "lm.arpa").write_text(name)
+    world.cross("x:url=a/lm.arpa")
+    assert "Changed" not in cli("compare", "--add", "-g", "x:url=b/lm.arpa", "-o", "run").err
+    assert cli("rerun", "run", "--check").status == 0
 
 
 def test_what_came_from_python_is_taken_from_the_run(world):

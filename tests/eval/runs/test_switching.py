@@ -3,6 +3,7 @@
 import itertools
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,16 @@ def test_nothing_of_the_users_is_lost(world):
     kept = ["ratings.csv", "outputs/triples.jsonl", "tables/profile.yours.md"]
     assert [(run / name).read_text() for name in kept] == ["mine"] * 3
     assert "nlgkit's is triples.nlgkit.jsonl" in " ".join(result.notices)
+
+
+def test_without_its_listing_a_run_is_still_replaced_whole_and_edits_are_kept(world):
+    world.compare(output=(run := world.folder / "run"))
+    (run / ".nlgkit-files.json").unlink()
+    fill(run, {"tables/leaderboard.tex": "mine"})
+    os.utime(run / "tables/leaderboard.tex", (time.time() + 60,) * 2)
+    world.compare(output=run, generators="triples")
+    assert (run / "tables/leaderboard.yours.tex").read_text() == "mine"
+    assert "dreamer" not in (run / "figures/cider-by-system.tex").read_text()
 
 
 def test_a_plugin_changes_the_working_folder_only_for_itself(world, cli, monkeypatch):
