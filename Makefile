@@ -15,7 +15,7 @@ demo: $(VENV)/.has-demo
 neural: $(VENV)/.has-neural
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
