@@ -61,9 +61,13 @@ class Score:
         """As it is written in JSON."""
         return {k: v for k, v in asdict(self).items() if v is not None or k == "score"}
 
+    @property
+    def _metric(self) -> str:
+        """The metric's own name, whatever its label."""
+        return self.signature.partition("|")[0]
+
     def _is_of(self, *metrics: str) -> bool:
-        """Whether it is by one of these metrics, under whatever label."""
-        return self.signature.partition("|")[0] in metrics
+        return self._metric in metrics
 
 
 @dataclass(frozen=True)
@@ -395,6 +399,11 @@ class Comparison:
     def _remarks(self) -> list[str]:
         failed = [f"{len(self.failures):,} failed, first: {f.message}" for f in self.failures[:1]]
         return [*failed, *self.notices, *self.left_out, *self.warnings]
+
+
+def as_stored(scores: Iterable[float | None]) -> list[float | None]:
+    """Items' scores to the digits that a run folder keeps."""
+    return [score and float(f"{score:.7g}") for score in scores]
 
 
 def title(metric: str) -> str:

@@ -29,7 +29,11 @@ _CHANCE, _LEAST_LEAD, _MOST_LEAD = 0.5, 0.05, 0.15
 
 def suspicions(systems: Mapping[str, Sequence[str]], references: Sequence[_Words]) -> list[str]:
     """A warning for each system whose texts seem to be the wrong ones."""
-    found = {name: suspicion(texts, references) for name, texts in systems.items()}
+    return as_warnings({name: suspicion(texts, references) for name, texts in systems.items()})
+
+
+def as_warnings(found: Mapping[str, str | None]) -> list[str]:
+    """From each system's `suspicion`."""
     return [f"The texts of {name} {what}" for name, what in found.items() if what]
 
 

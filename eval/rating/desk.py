@@ -57,7 +57,7 @@ class Desk:
 
     def show(self, name: str, position: int | None, key: str | None) -> dict[str, Any]:
         """The rater's task that has `key`, that at `position`, or else the first unfinished one."""
-        rater = identity(name)
+        rater, n = identity(name), self._tasks.number(key or "")
         with self._writing() as database:
             self._arrive(database, name)
             while True:
@@ -66,9 +66,7 @@ class Desk:
                     nothing = {"position": 0, "total": 0, "others_done": 0, "units": []}
                     return nothing | dict.fromkeys(("next", "photo", "scene", "code"))
                 unfinished = [at for at, own in enumerate(mine) if not own.done]
-                keyed = [
-                    at for at, own in enumerate(mine) if own.n == self._tasks.number(key or "")
-                ]
+                keyed = [at for at, own in enumerate(mine) if own.n == n]
                 wanted = [*keyed, *([] if position is None else [position]), *unfinished, len(mine)]
                 at = min(max(wanted[0], 0), len(mine) - 1)
                 if self._tasks.can_show(mine[at].n):
@@ -92,10 +90,10 @@ class Desk:
         if n is not None and not self._tasks.can_show(n):
             raise StaleError("This photo can no longer be shown. Reload the page.")
         with self._writing() as database:
-            if not self._mine(database, rater):
+            if not (mine := self._mine(database, rater)):
                 self._arrive(database, name)
-                self._share(database, rater)
-            held = next((own for own in self._mine(database, rater) if own.n == n), None)
+                mine, _ = self._share(database, rater)
+            held = next((own for own in mine if own.n == n), None)
             answers = self._answers(database, rater, held.n) if held else {}
             asks = self._asks(rater, held, answers) if held else []
             if not held or not (ask := next((ask for ask in asks if ask.key == key), None)):

@@ -13,12 +13,11 @@ from nlgkit.errors import InputError, UsageError
 from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating import store
 from nlgkit.eval.rating.tally import tally
-from nlgkit.eval.rating.units import storable
 from nlgkit.eval.runs.record import RUN, read_run
 from nlgkit.formats.given import bare_path
 from nlgkit.formats.judgements import COUNTED, Judgement, RunRow, of_criterion, read_judgements
 from nlgkit.formats.readings import listed
-from nlgkit.formats.text import compose, located
+from nlgkit.formats.text import compose, located, storable
 
 
 def read_rated(ratings: Any, column: str | None) -> tuple[Comparison | None, list[Judgement]]:

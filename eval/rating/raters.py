@@ -43,15 +43,15 @@ def identity(name: str) -> str:
 
 def leave_out(folder: Path, names: Iterable[str], out: bool = True) -> None:
     """Their ratings stay, but do not count, and their items go to others."""
+    if not (raters := list(map(identity, names))):
+        return
     with store.reading(folder) as database:
         known = [rater for (rater,) in database.execute("SELECT rater FROM raters")]
-    raters = list(map(identity, names))
     for rater in (rater for rater in raters if rater not in known):
         raise UsageError(unknown("rater", rater, known))
-    if raters:
-        with store.writing(folder) as database:
-            statement = "UPDATE raters SET left_out = ? WHERE rater = ?"
-            database.executemany(statement, [(out, rater) for rater in raters])
+    with store.writing(folder) as database:
+        statement = "UPDATE raters SET left_out = ? WHERE rater = ?"
+        database.executemany(statement, [(out, rater) for rater in raters])
 
 
 def takers(database: Connection, study: str) -> list[tuple[str, int, bool, int]]:

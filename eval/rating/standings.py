@@ -81,6 +81,10 @@ class Standings:
     lower_is_better: bool = False
     notes: tuple[str, ...] = ()
 
+    @property
+    def _unranked(self) -> list[str]:
+        return [place.name for place in self.systems if not place.ranked]
+
 
 def place_of(name: str, votes: Iterable[Vote], intervals: bool = True) -> Place | None:
     """The mean of the items' means, with Student's interval."""

@@ -15,10 +15,11 @@ from typing import NamedTuple
 
 from nlgkit.errors import InputError, OutputError, UsageError
 from nlgkit.eval.rating.study import Criterion, paper_scale
-from nlgkit.eval.rating.units import Unit, source_of, storable
+from nlgkit.eval.rating.units import Unit, source_of
 from nlgkit.eval.runs.record import read_run
 from nlgkit.formats.readings import listening
 from nlgkit.formats.records import check_format
+from nlgkit.formats.text import storable
 
 #: Start and end, in characters, and the kind of error.
 ErrorSpan = tuple[int, int, str]

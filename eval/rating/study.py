@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 from nlgkit.errors import InputError, unknown
 from nlgkit.formats.records import brief, check_format
-from nlgkit.formats.text import PathLike, located, read_toml
+from nlgkit.formats.text import TOML_TYPES, PathLike, located, read_toml
 
 FORMAT = 1
 Asking = Literal["scale", "preference", "errors"]
@@ -39,7 +39,6 @@ _KEYS_OF_KIND = {
 }
 # Unlike `name` or `format`, these are never a kind of error.
 _NO_ERRORS = ("question", "instructions", "completion_code")
-_WORDS = {str: "a text in quotes", int: "a whole number", list: "a list", bool: "true or false"}
 
 
 @dataclass(frozen=True)
@@ -213,7 +212,7 @@ def _check_keys(table: Mapping[str, Any], types: Mapping[str, tuple[type, ...]])
         if key not in types:
             raise InputError(unknown("key", key, types))
         if type(value) not in types[key]:
-            wanted = _WORDS.get(types[key][0], "a table")
+            wanted = TOML_TYPES[types[key][0]]
             wanted = (
                 "under a line [[criteria]], in double brackets" if key == "criteria" else wanted
             )

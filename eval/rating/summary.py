@@ -11,6 +11,7 @@ from typing import Any
 from nlgkit.errors import InputError
 from nlgkit.eval.comparison import Comparison, title
 from nlgkit.eval.rating import results, tables
+from nlgkit.eval.rating.agreement import Concord
 from nlgkit.eval.rating.standings import (
     Standings,
     Vote,
@@ -22,9 +23,9 @@ from nlgkit.eval.rating.standings import (
 from nlgkit.eval.rating.store import Rating
 from nlgkit.eval.rating.study import Criterion
 from nlgkit.eval.rating.tally import Tallied
-from nlgkit.eval.rating.units import storable
 from nlgkit.eval.report.cells import Cell, Line, ResultTable, number
 from nlgkit.eval.scoring.correlate import correlations
+from nlgkit.formats.text import storable
 
 PARSE = "the parse"
 
@@ -68,22 +69,27 @@ def _finding(run: Comparison, own: Sequence[Tallied]) -> Finding:
     criterion = own[0].rating.criterion
     # The paper's scale has the short names.
     stem = "ratings" if criterion.name == "overall" else f"ratings-by-{criterion.slug}"
-    agreement = {
-        {"scale": "texts", "preference": "pairs", "errors": "words"}[criterion.kind]: False
-    }
-    agreement |= {"parses": True} if any(one.rating.unit.kind == "parse" for one in own) else {}
-    concords = {what: results.agreement_of(own, parses) for what, parses in agreement.items()}
-    agreed = tables.agreement_table(f"{stem}-agreement", concords)
     try:
         standings = results.standings_of(own, run.samples, run.seed)
     except InputError as error:
+        agreed = _agreement(stem, own, results.agreement_of(own))
         return Finding(criterion, [agreed], None, f"So far {error.cause}.")
+    assert standings.agreement
+    agreed = _agreement(stem, own, standings.agreement)
     made = {"scale": _of_scale, "preference": _of_preferences, "errors": _of_errors}[criterion.kind]
     first, *rest = made(stem, run, own, standings)
     every = (first, tables.tests_table(f"{stem}-tests", standings), agreed, *rest)
     named = (replace(table, title=f"{table.title}: {criterion.name}") for table in every)
     shown = every if stem == "ratings" else named
     return Finding(criterion, [t for t in shown if t.lines and t.header[1:]], standings)
+
+
+def _agreement(stem: str, own: Sequence[Tallied], on_texts: Concord) -> ResultTable:
+    what = {"scale": "texts", "preference": "pairs", "errors": "words"}
+    concords = {what[own[0].rating.criterion.kind]: on_texts}
+    if any(one.rating.unit.kind == "parse" for one in own):
+        concords["parses"] = results.agreement_of(own, parses=True)
+    return tables.agreement_table(f"{stem}-agreement", concords)
 
 
 def _of_scale(
@@ -128,10 +134,7 @@ def _of_errors(
     kinds = list(own[0].rating.criterion.errors)
     flawed = by_system(results.votes_of(own, lambda rating: 100 * bool(rating.marks)))
     counts = [by_system(results.votes_of(own, of_kind(kind))) for kind in kinds]
-    totals, thin = (
-        tables.marked_cells(standings),
-        {p.name for p in standings.systems if not p.ranked},
-    )
+    totals, thin = tables.marked_cells(standings), standings._unranked
     lines = []
     for name, total in totals.items():
         ranged = total.interval is not None
@@ -209,7 +212,7 @@ def _overview(findings: Sequence[Finding]) -> ResultTable | None:
     if len(each) < 2:
         return None
     columns = list(map(tables.marked_cells, each))
-    thin = {place.name for own in each for place in own.systems if not place.ranked}
+    thin = {name for own in each for name in own._unranked}
     names = sorted(dict.fromkeys(n for own in columns for n in own), key=thin.__contains__)
     lines = [
         Line([Cell(n), *(own.get(n, tables.score_cell(None)) for own in columns)], n in thin)

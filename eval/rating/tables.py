@@ -45,7 +45,7 @@ def counted_line(name: str, cell: Cell, apart: bool = False) -> Line:
 
 
 def legend(cells: Sequence[Cell], standings: Sequence[Standings]) -> list[str]:
-    thin = dict.fromkeys(p.name for own in standings for p in own.systems if not p.ranked)
+    thin = dict.fromkeys(name for own in standings for name in own._unranked)
     said = {
         "± is half the width of the 95% interval.": any(cell.interval for cell in cells),
         "Bold: the best system.": any(cell.best for cell in cells),
@@ -62,7 +62,7 @@ def of_words(standings: Standings) -> bool:
 
 
 def standings_table(name: str, standings: Standings, about: str = "") -> ResultTable:
-    cells, thin = marked_cells(standings), {p.name for p in standings.systems if not p.ranked}
+    cells, thin = marked_cells(standings), standings._unranked
     lines = [counted_line(system, cell, system in thin) for system, cell in cells.items()]
     if standings.method == "mean":
         title, heading = "Mean rating", "Mean" + " ↓" * standings.lower_is_better

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating.store import Rating
-from nlgkit.eval.rating.units import parse_unit, source_of, storable
+from nlgkit.eval.rating.units import parse_unit, source_of
 from nlgkit.formats.judgements import CHECK, COUNTED, LEFT_OUT, STALE
+from nlgkit.formats.text import storable
 
 
 class Tallied(NamedTuple):
@@ -23,12 +24,9 @@ class Tallied(NamedTuple):
 
 
 def tally(run: Comparison, ratings: Iterable[Rating]) -> list[Tallied]:
-    return list(_tallied(run, ratings))
-
-
-def _tallied(run: Comparison, ratings: Iterable[Rating]) -> Iterator[Tallied]:
     places = {storable(item.id): at for at, item in enumerate(run.items)}
     known: dict[int, tuple[str, object, dict[str, list[str]]]] = {}
+    found = []
     for rating in ratings:
         unit, status, systems, others = rating.unit, STALE, [], []
         if (at := places.get(unit.item, -1)) >= 0:
@@ -43,7 +41,8 @@ def _tallied(run: Comparison, ratings: Iterable[Rating]) -> Iterator[Tallied]:
                 if unit == parse or (systems and (others or unit.kind == "text")):
                     status = COUNTED
         status = CHECK if rating.planted else LEFT_OUT if rating.left_out else status
-        yield Tallied(rating, status, systems, others, at)
+        found.append(Tallied(rating, status, systems, others, at))
+    return found
 
 
 def _writers(run: Comparison, at: int) -> dict[str, list[str]]:

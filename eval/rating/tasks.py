@@ -17,9 +17,10 @@ from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating.checks import Planted, plant
 from nlgkit.eval.rating.store import Rating
 from nlgkit.eval.rating.study import MOST_BUTTONS, Criterion, Study
-from nlgkit.eval.rating.units import Unit, digest, parse_unit, storable, text_unit
+from nlgkit.eval.rating.units import Unit, digest, parse_unit, text_unit
 from nlgkit.eval.report.display import in_words, jpeg, scene_view
 from nlgkit.formats.ids import some
+from nlgkit.formats.text import storable
 from nlgkit.progress import notify
 from nlgkit.scene import Entity
 

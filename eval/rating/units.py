@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from nlgkit.eval.report.display import facts
+from nlgkit.formats.text import storable
 from nlgkit.plugin.base import Item
 from nlgkit.scene import Scene
 
@@ -43,11 +44,6 @@ def source_of(item: Item) -> str:
     if scene := item.scene:
         return storable(PurePath(scene.image).name if scene.image else _written(scene))
     return f"references {digest(*sorted(item.references))}" if item.references else "none"
-
-
-def storable(text: str) -> str:
-    """A file name that is not UTF-8 holds surrogates, which SQLite refuses."""
-    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def digest(*parts: str) -> str:

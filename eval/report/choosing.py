@@ -119,14 +119,13 @@ def figure_text(run: Comparison, across: str, choice: Choice) -> str:
         raise UsageError("a figure shows one metric that has scores; name it with --column")
     if across not in (known := [plots.SYSTEM, plots.SIZE, *plots.options(run)]):
         raise UsageError(unknown("figure", across, known))
+    plot: plots.ScorePlot | None
     if across in known[2:]:
-        plot: plots.ScorePlot | None = plots.swept(run, across, metric)
+        plot = plots.swept(run, across, metric)
+    elif across == plots.SYSTEM:
+        plot = plots.by_system(run, metric)
     else:
-        plot = (
-            plots.by_system(run, metric)
-            if across == plots.SYSTEM
-            else plots.by_size(run, metric, True)
-        )
+        plot = plots.by_size(run, metric, True)
     if plot is None:
         raise UsageError("this run's items do not differ in size")
     if is_sweep:

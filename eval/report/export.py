@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import shutil
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -76,6 +77,10 @@ def _inert(text: str) -> str:
 def _markdown(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]|$~]", r"\\\g<0>", one_line(text))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def terminal_width() -> int:
+    return shutil.get_terminal_size((100, 0)).columns
 
 
 def fits(table: ResultTable, width: int) -> bool:

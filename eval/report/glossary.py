@@ -40,7 +40,7 @@ _METRICS = {
 
 def meaning(run: Comparison, metric: str) -> str:
     """A plugin's metric has the start of its docstring."""
-    name = run.rows[0].scores[metric].signature.partition("|")[0]
+    name = run.rows[0].scores[metric]._metric
     if bleu := re.fullmatch(r"bleu-([1-4])(-syn)?", name):
         said = f"How many of the text's phrases of up to {bleu[1]} words the references have."
         said = _METRICS["bleu-1"] if bleu[1] == "1" else said

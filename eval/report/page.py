@@ -76,9 +76,7 @@ def report_files(
         controls={row.name: CONTROLS[row.name] for row in run.control_rows},
         group_name=tables.group_name,
         many_systems=tables.MANY_SYSTEMS,
-        sweeps=[plots.swept(run, option, run.headline) for option in plots.options(run)]
-        if run.headline
-        else [],
+        sweeps=plots.options(run) if run.headline else [],
         recipe=run._making.recipe,
         spread=grid and run.headline and findings.spread_in_words(grid, run.headline),
         exports=exports,

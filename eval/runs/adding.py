@@ -22,7 +22,7 @@ def recipe_of_run(run: Comparison) -> dict[str, Any]:
     """As seen from the working folder. Of a run that has none, all but its metrics is `kept`."""
     if run._making.recipe:
         return moved_to(run._making.recipe, os.getcwd())  # noqa: PTH109
-    names = {label: s.signature.partition("|")[0] for label, s in run.rows[0].scores.items()}
+    names = {label: s._metric for label, s in run.rows[0].scores.items()}
     data = ["input"] * bool(run.items[0].scene) + ["refs"] * bool(run.items[0].references)
     data += ["synonyms"] * any("+user-" in s.signature for s in run.rows[0].scores.values())
     metrics = [label if label == name else f"{label}={name}" for label, name in names.items()]

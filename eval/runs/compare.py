@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from nlgkit.errors import PLUGIN_FAULTS, Failure, PluginError, UsageError
-from nlgkit.eval.comparison import Comparison, Making, MetricNote, SystemRow
+from nlgkit.eval.comparison import Comparison, Making, MetricNote, SystemRow, as_stored
 from nlgkit.eval.faults import FaultFinder
 from nlgkit.eval.inputs.aligning import make_corpus
 from nlgkit.eval.inputs.reading import Boxes, Outputs, References
-from nlgkit.eval.inputs.suspicions import suspicion
+from nlgkit.eval.inputs.suspicions import as_warnings, suspicion
 from nlgkit.eval.inputs.tokenizers import TokenizerName
 from nlgkit.eval.inputs.typography import typography
 from nlgkit.eval.report.marks import marks
@@ -221,7 +221,7 @@ def _run(
         left_out=tuple(dict.fromkeys(found.left_out)),
         readings=_readings(earlier, readings),
         suspicions=(
-            *(f"The texts of {row.name} {row.suspicion}" for row in rows if row.suspicion),
+            *as_warnings({row.name: row.suspicion for row in rows}),
             *typography(written, corpus, run.rows[0].scores),
         ),
         note=asked.note,
@@ -320,9 +320,7 @@ def _in_full(
             row = _marked(row, corpus, [m for k, m in finders.items() if not row.scores[k].reason])
         # As the folder keeps them, so that a report that is made again is the same.
         rounded = {
-            m: before.item_scores[m]
-            if m in before.statistics
-            else [score and float(f"{score:.7g}") for score in row.item_scores[m]]
+            m: before.item_scores[m] if m in before.statistics else as_stored(row.item_scores[m])
             for m in metrics
         }
         yield replace(row, item_scores=rounded)

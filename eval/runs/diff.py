@@ -134,7 +134,8 @@ def diff(
             continue
         higher = after.metrics[label]
         for (_, row), both, (was, now) in zip(pairs, measured, totals, strict=True):
-            gains.setdefault(row.name, _gains(both[0], both[1], higher))
+            if row.name not in gains:
+                gains[row.name] = _gains(both[0], both[1], higher)
             taken = [own.taken(order) for own in both]
             if (taken[0].rows != taken[1].rows).any():
                 drawn = sampled_scores(taken, samples, seed)

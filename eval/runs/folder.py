@@ -17,14 +17,14 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from nlgkit.english import join
-from nlgkit.errors import InputError, OutputError
+from nlgkit.errors import OutputError
 from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.rating import store
 from nlgkit.eval.rating.sheets import RATINGS
 from nlgkit.eval.report.page import REPORT, report_files
 from nlgkit.eval.runs import results, switching
 from nlgkit.eval.runs.recipe import RECIPE, recipe_text, relative
-from nlgkit.eval.runs.record import RUN, STATISTICS, read_run, record_files
+from nlgkit.eval.runs.record import RUN, STATISTICS, no_run, read_run, record_files
 from nlgkit.formats.files import refuse_overwrite
 from nlgkit.formats.readings import Reading
 from nlgkit.formats.records import check_format
@@ -141,10 +141,8 @@ def is_ours(folder: Path, file: Path) -> bool:
 
 
 def require_run(folder: Path) -> None:
-    if not folder.is_dir():
-        raise InputError("no such folder", folder)
     if systems_of(folder) is None and not (folder / switching.WORK).is_dir():
-        raise InputError("is not a run folder; `nlgkit compare ... -o DIR` makes one", folder)
+        raise no_run(folder)
 
 
 def systems_of(folder: Path) -> list[str] | None:

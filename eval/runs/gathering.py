@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +40,7 @@ class Gathered:
     matching: Mapping[str, Any]
     categories: Mapping[str, str]
     failures: Sequence[Failure] = ()
-    paths: Sequence[Path] = field(default_factory=tuple)
+    paths: Sequence[Path] = ()
 
 
 def from_files(asked: Experiment, registry: Registry, progress: Progress | None) -> Gathered:

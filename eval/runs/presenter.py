@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from nlgkit.eval.comparison import Comparison
 from nlgkit.eval.report import findings, tables
 from nlgkit.eval.report.choosing import Choice, table_text
 from nlgkit.eval.report.display import pages
-from nlgkit.eval.report.export import fits, to_text
+from nlgkit.eval.report.export import fits, terminal_width, to_text
 from nlgkit.eval.report.page import REPORT
 from nlgkit.eval.runs.experiment import listed
 from nlgkit.eval.runs.folder import check_folder, holding, tell_dropped, write_run
@@ -42,7 +41,7 @@ class Presenter:
         ]
 
     def text(self, run: Comparison) -> str:
-        width = shutil.get_terminal_size((100, 0)).columns
+        width = terminal_width()
         # The paper's table would repeat a long list, for a metric that only captioning leads with.
         crowded = len(run.systems) > tables.FEW_SYSTEMS and run.headline == "bleu-4"
         shown = [None if crowded else tables.paper(run), tables.leaderboard(run, self.brief)]

@@ -20,7 +20,7 @@ from nlgkit.eval.synonyms.table import parts_of
 from nlgkit.formats.given import Fields, is_frame, split_options
 from nlgkit.formats.options import words
 from nlgkit.formats.records import brief, check_format
-from nlgkit.formats.text import read_toml
+from nlgkit.formats.text import TOML_TYPES, read_toml, storable
 from nlgkit.frontend import Settings
 from nlgkit.frontend.settings import MODELS
 from nlgkit.plugin.options import Spec, parse_spec
@@ -48,7 +48,7 @@ _TYPES: dict[str, type] = {
     **dict.fromkeys(("systems", "settings", "kept", "record"), dict),
     "lowercase": bool,
 }
-_WORDS = {list: "a list of texts", str: "a text in quotes", int: "a whole number", dict: "a table"}
+_WORDS = TOML_TYPES | {list: "a list of texts"}
 # What the same things are called on the command line and in Python.
 _ELSEWHERE = {"source": "input", "references": "refs", "grid": "grids", "system": "systems"}
 _MODEL_SETTINGS = (*MODELS, "networks")
@@ -132,7 +132,7 @@ def read_recipe(path: Path) -> dict[str, Any]:
             listed([value]) if key in _SEVERAL and isinstance(value, str) else value
         )
         if type(value) is not _TYPES[key] or not _holds_texts(key, value):
-            wanted = _WORDS.get(_TYPES[key], "true or false")
+            wanted = _WORDS[_TYPES[key]]
             wanted += ' of names and files, as in t5 = "t5.txt"' * (key == "systems")
             raise InputError(f"{key} must be {wanted}, not {brief(value)}", path)
     for table in ("systems", "settings") if "record" not in recipe else ():
@@ -145,7 +145,7 @@ def read_recipe(path: Path) -> dict[str, Any]:
             raise InputError(unknown("setting", key, usual), path)
         wanted_type = int if key == "jobs" else str if usual[key] is None else type(usual[key])
         if type(value) is not wanted_type:
-            cause = f"{key} must be {_WORDS.get(wanted_type, 'true or false')}, not {brief(value)}"
+            cause = f"{key} must be {_WORDS[wanted_type]}, not {brief(value)}"
             raise InputError(cause, path, "[settings]")
     return recipe
 
@@ -318,9 +318,8 @@ def _holds_texts(key: str, value: Any) -> bool:
 
 
 def _clean(value: Any) -> Any:
-    """TOML has no place for the surrogates of a name that is not UTF-8."""
     if isinstance(value, list):
         return list(map(_clean, value))
     if isinstance(value, dict):
         return {key: _clean(inner) for key, inner in value.items()}
-    return value.encode("utf-8", "backslashreplace").decode() if isinstance(value, str) else value
+    return storable(value) if isinstance(value, str) else value

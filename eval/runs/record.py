@@ -51,12 +51,15 @@ _ROW_FIELDS = (
 )
 
 
+def no_run(folder: Path) -> InputError:
+    cause = "is not a run folder; `nlgkit compare ... -o DIR` makes one"
+    return InputError(cause if folder.is_dir() else "no such folder", folder)
+
+
 def read_run(folder: Path, *, statistics: bool = False) -> Comparison:
-    if not folder.is_dir():
-        raise InputError("no such folder", folder)
     path = folder / RUN
     if not path.is_file():
-        raise InputError("is not a run folder; `nlgkit compare ... -o DIR` makes one", folder)
+        raise no_run(folder)
     head, items, seal = _unsealed(path)
     systems = counted(sum(row["kind"] != "control" for row in head["rows"]), "system")
     tell(Reading(str(path), "a run", "JSON Lines", id="id", count=len(items), notes=[systems]))

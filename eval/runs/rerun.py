@@ -90,11 +90,9 @@ def _open(given: Path) -> tuple[Path, dict[str, Any]]:
             f"holds no {RECIPE}" if given.is_dir() else "no such file or folder", given
         )
     recipe = read_recipe(path)
-    here, whole = (
-        resolved(recipe, path.parent),
-        resolved(recipe, path.parent, *written_in(path.parent)),
-    )
-    if elsewhere := [file for file in files_of(whole) if file not in files_of(here)]:
+    here = set(files_of(resolved(recipe, path.parent)))
+    whole = resolved(recipe, path.parent, *written_in(path.parent))
+    if elsewhere := [file for file in files_of(whole) if file not in here]:
         notify(f"The run was moved, so these are read where they first lay: {some(elsewhere)}.")
     return path, whole
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from nlgkit.errors import Failure, InputError, UsageError
-from nlgkit.eval.comparison import Comparison, SystemRow
+from nlgkit.eval.comparison import Comparison, SystemRow, as_stored
 from nlgkit.eval.inputs.aligning import Aligner, GroundTruth, gather, make_corpus
 from nlgkit.eval.inputs.reading import Boxes, Outputs, References, read_texts
 from nlgkit.eval.inputs.suspicions import suspicions
@@ -117,8 +117,8 @@ def correlate(
         own = {row.name: row for row in (run if run and name in kept else scored).systems}
         worked = {row.name: own[row.name].item_scores[name] for row in rows}  # anew at each call
         scores = [worked[system][at] for system, at in places]
-        if judged[0].of_run:  # as a run keeps them
-            scores = [score and float(f"{score:.7g}") for score in scores]
+        if judged[0].of_run:
+            scores = as_stored(scores)
         each = [score for score, j in zip(scores, judged, strict=True) for _ in j.ratings]
         found[name], totals[name] = correlations(each, people), own[places[0][0]].scores[name]
     texts = {"the ratings": [judgement.text or "" for judgement in judged]}

@@ -20,6 +20,7 @@ PluginOption = Annotated[
     typer.Option("--plugin", metavar="FILE.py", help="Load a one-file plugin. May be repeated."),
 ]
 DebugOption = Annotated[bool, typer.Option("--debug", help="Show the traceback of each failure.")]
+RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")]
 
 _MOST_FAILURES_SHOWN = 5
 _LOG_SECONDS = 5.0

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -112,7 +111,7 @@ def _text(found: RunDifference, most: int) -> str:
 def _table(heading: str, scores: list[ScoreChange]) -> str:
     from nlgkit.eval.comparison import title
     from nlgkit.eval.report.cells import Cell, Line, ResultTable, number
-    from nlgkit.eval.report.export import to_text
+    from nlgkit.eval.report.export import terminal_width, to_text
 
     lines = [
         Line(
@@ -126,4 +125,4 @@ def _table(heading: str, scores: list[ScoreChange]) -> str:
         for s in scores
     ]
     table = ResultTable("diff", heading, ["Metric", "Old", "New", "Change", "p", ""], lines)
-    return to_text(table, shutil.get_terminal_size((100, 0)).columns)
+    return to_text(table, terminal_width())

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from nlgkit.cli.common import DebugOption, say
+from nlgkit.cli.common import DebugOption, RunFolder, say
 from nlgkit.errors import OutputError, UsageError
 from nlgkit.formats.files import refuse_overwrite, write_text
 
@@ -15,7 +15,7 @@ Format = Literal["latex", "markdown", "csv"]
 
 
 def export(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")],
+    folder: RunFolder,
     table: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="As it is called in tables/.  [default: leaderboard]"),

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import json
-import shutil
 import signal
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from nlgkit.cli.common import DebugOption, say, warn
+from nlgkit.cli.common import DebugOption, RunFolder, say, warn
 from nlgkit.cli.runs import report
 from nlgkit.cli.scoring import JsonOption
 
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from nlgkit.eval.rating.standings import Standings
     from nlgkit.eval.report.cells import ResultTable
 
-RunFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")]
 # Six systems make so many.
 _MOST_PAIRS_SHOWN = 15
 
@@ -130,7 +128,7 @@ def rank(
     records = list(map(_record, found.values()))
     if records[1:]:
         say(f'"systems" is by {records[0]["criterion"]}; "criteria" has all {len(records)}.')
-    thin = dict.fromkeys(p.name for own in found.values() for p in own.systems if not p.ranked)
+    thin = dict.fromkeys(name for own in found.values() for name in own._unranked)
     warn(f"{name} has too few items to be ranked among the others." for name in thin)
     print(json.dumps(records[0] | ({"criteria": records} if records[1:] else {}), indent=2))
 
@@ -141,8 +139,6 @@ def _record(standings: Standings) -> dict[str, Any]:
 
 
 def _in_words(standings: Standings) -> str:
-    from dataclasses import replace
-
     from nlgkit.eval.rating import tables
 
     first = tables.standings_table("", standings)
@@ -160,6 +156,6 @@ def _in_words(standings: Standings) -> str:
 
 
 def _as_text(table: ResultTable) -> str:
-    from nlgkit.eval.report.export import to_text
+    from nlgkit.eval.report.export import terminal_width, to_text
 
-    return to_text(table, shutil.get_terminal_size((100, 0)).columns)
+    return to_text(table, terminal_width())

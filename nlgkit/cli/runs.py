@@ -13,7 +13,16 @@ import typer
 
 import nlgkit
 from nlgkit.cli import scoring
-from nlgkit.cli.common import DebugOption, PluginOption, finish, generator_flag, progress, say, warn
+from nlgkit.cli.common import (
+    DebugOption,
+    PluginOption,
+    RunFolder,
+    finish,
+    generator_flag,
+    progress,
+    say,
+    warn,
+)
 from nlgkit.cli.photo_options import with_photo_options, with_running_options
 from nlgkit.errors import InputError, UsageError
 from nlgkit.formats.given import split_options
@@ -209,9 +218,7 @@ def rerun(
     finish(result.failures, debug)
 
 
-def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder from `compare`.")],
-) -> None:
+def report(folder: RunFolder) -> None:
     """Write a run's report and tables again, with the ratings given so far. Nothing is rescored."""
     from nlgkit.eval.runs.folder import rebuild_report
 

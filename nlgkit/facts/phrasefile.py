@@ -15,7 +15,7 @@ from nlgkit.facts.phrases import LIST_OF, Being, Names, Phrases, PredicateUsage,
 from nlgkit.facts.wording import Wording
 from nlgkit.formats.files import write_text
 from nlgkit.formats.records import brief, check_format
-from nlgkit.formats.text import read_toml, straighten
+from nlgkit.formats.text import TOML_TYPES, read_toml, straighten
 
 if TYPE_CHECKING:
     from nlgkit.facts.joined import Joined
@@ -29,8 +29,6 @@ _FIELDS = (
     *(*_LISTS, "values", "beside", "position", "subject", "object"),
     *("lowercase", "comma_after", "texts"),
 )
-_TYPE_NAMES = {str: "a text in quotes", list: "a list", dict: "a table", bool: "true or false"}
-_TYPE_NAMES |= {int: "a whole number"}
 _HEADER = """\
 # How predicates and names are worded. Edit it freely: every key below `format` may be left out.
 #
@@ -210,7 +208,7 @@ def _texts(table: Mapping[str, Any], key: str) -> tuple[str, ...]:
 
 def _typed(value: object, kind: type[T], what: str) -> T:
     if not isinstance(value, kind):
-        raise InputError(f"{what} must be {_TYPE_NAMES[kind]}, not {brief(value)}")
+        raise InputError(f"{what} must be {TOML_TYPES[kind]}, not {brief(value)}")
     return value
 
 

@@ -256,7 +256,7 @@ def _from_rows(rows: list[records.Row], wanted: Sequence[str], file: Given) -> l
     file.reading.fields = (*filter(None, [text or system]), *rated)
     if not file.has("text"):
         file.reading._unused = choosing.unused_texts(rest, [text] if text else [])
-    for name in list(rest) if not file.has("rating") else ():
+    for name in rest if not file.has("rating") else ():
         if re.search("(?i)rating|score|judg", name) and len(wanted) > 1:
             what = f"{name!r} may hold ratings too, and is not used. To read it, write {{}}"
             doubt(file.reading, what, words("rating", name))

@@ -26,6 +26,15 @@ MAX_DOCUMENT = 150_000_000
 # JSON values, XML tags or lines held at once: each costs far more memory than its characters.
 MAX_PARTS = 6_000_000
 
+#: What a message calls each type of value.
+TOML_TYPES: dict[type, str] = {
+    str: "a text in quotes",
+    int: "a whole number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table",
+}
+
 _COMMENTS = 1_000  # lines, and characters in each
 _STRAIGHT = str.maketrans("‘’‚‛“”„‟\xa0", "''''\"\"\"\" ")
 
@@ -42,6 +51,11 @@ def read_text(path: PathLike) -> str:
 
 def compose(text: str) -> str:
     return unicodedata.normalize("NFC", text)
+
+
+def storable(text: str) -> str:
+    """A file name that is not UTF-8 holds surrogates, which SQLite and TOML refuse."""
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def read_toml(path: PathLike, what: str) -> dict[str, Any]:
